@@ -1,0 +1,46 @@
+"""A piece is a frozen value that prints as the code that makes it."""
+
+from collections.abc import Callable
+from dataclasses import MISSING, dataclass, fields
+from typing import Any, TypeVar, dataclass_transform
+
+import numpy as np
+
+T = TypeVar("T")
+
+
+@dataclass_transform(frozen_default=True)
+def piece(home: str) -> Callable[[type[T]], type[T]]:
+    """Make a frozen dataclass. `home` is where users find it, such as "wb.init"."""
+
+    def decorate(cls: type[T]) -> type[T]:
+        def as_call(self: Any) -> str:
+            arguments = [
+                code(value) if field.default is MISSING else f"{field.name}={code(value)}"
+                for field in fields(self)
+                if code(value := getattr(self, field.name)) != code(field.default)
+            ]
+            prefix = f"{home}." if type(self) is cls else ""
+            return f"{prefix}{type(self).__name__}({', '.join(arguments)})"
+
+        cls.__repr__ = as_call  # type: ignore[method-assign, assignment]
+        return dataclass(frozen=True, repr=False)(cls)
+
+    return decorate
+
+
+def code(value: Any) -> str:
+    """A value as you would type it: a function by its name, a NumPy number as a number."""
+    if isinstance(value, tuple):
+        return f"({', '.join(map(code, value))}{',' * (len(value) == 1)})"
+    if isinstance(value, np.generic):
+        return repr(value.item())
+    if isinstance(value, np.ufunc):
+        return f"np.{value.__name__}"
+    return getattr(value, "__name__", None) or repr(value)
+
+
+def settle(frozen: object, **tidied: Any) -> None:
+    """Store tidied settings (a list as a tuple, say) while a piece is being made."""
+    for name, value in tidied.items():
+        object.__setattr__(frozen, name, value)

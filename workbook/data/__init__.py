@@ -1,0 +1,1 @@
+"""Tables of patterns: reading, splitting, preparing and presenting them."""

@@ -1,0 +1,238 @@
+"""A table of patterns, with its targets and what is known about its columns."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from workbook.common import Array, checks
+
+MOST_GUESSED_CLASSES = 20
+
+
+class Dataset:
+    """Patterns in the rows of `x`, and their targets `t`. A dataset never changes.
+
+    Float targets are numbers and others are class labels, unless `task` says otherwise.
+    `data[rows]` keeps the `levels`, `classes` and `gappy` of the whole table, so that all
+    parts of it are coded alike.
+    """
+
+    x: Array  # (patterns, inputs): NaN for a gap, a level's position for a nominal input
+    t: Array  # (patterns,) labels or numbers; (patterns, outputs) for several numbers
+    inputs: tuple[str, ...]  # the names of the columns of x
+    levels: dict[str, tuple[Any, ...]]  # of each nominal input
+    task: str  # "classes" or "numbers"
+    target: str  # the name of t
+    classes: tuple[Any, ...]  # the labels, sorted; empty for numbers
+    gappy: frozenset[str]  # the inputs that have a gap anywhere in the whole table
+    rows: Array  # each pattern's row in the table that it was taken from
+    notes: tuple[str, ...]  # where the table is from, and how it was read
+    _codes: Array  # each pattern's position in `classes`
+    _code: str  # the call that makes this table, where there is one
+
+    def __init__(
+        self,
+        x: Any,
+        t: Any,
+        *,
+        inputs: Sequence[str] | None = None,
+        levels: Mapping[str, Sequence[Any]] | None = None,
+        task: str | None = None,
+        target: str = "target",
+        notes: Sequence[str] = (),
+    ) -> None:
+        names = inputs if inputs is not None else getattr(x, "columns", None)
+        x = _table(x)
+        t, task = _targets(t, len(x), task)
+        names = tuple(map(str, [f"x{i + 1}" for i in range(x.shape[1])] if names is None else names))
+        nominal = {name: tuple(values) for name, values in (levels or {}).items()}
+        _check_columns(x, names, nominal)
+        classes, codes = np.unique(t if task == "classes" else [], return_inverse=True)
+        self._set(
+            x=x,
+            t=t,
+            inputs=names,
+            levels=nominal,
+            task=task,
+            target=target,
+            classes=tuple(classes.tolist()),
+            gappy=frozenset(np.array(names, object)[np.isnan(x).any(axis=0)]),
+            rows=np.arange(len(x)),
+            notes=tuple(notes),
+            _codes=codes if task == "classes" else np.zeros(len(x), int),
+            _code="",
+        )
+
+    def __len__(self) -> int:
+        return len(self.x)
+
+    def __getitem__(self, rows: Any) -> Dataset:
+        rows = rows if isinstance(rows, slice) else np.atleast_1d(rows)
+        if not isinstance(rows, slice) and rows.size == 0:
+            rows = slice(0)
+        return self._but(
+            x=self.x[rows], t=self.t[rows], rows=self.rows[rows], _codes=self._codes[rows]
+        )
+
+    @property
+    def n_outputs(self) -> int:
+        """The outputs that a network needs: one for each class, but one for two classes."""
+        if self.task == "numbers":
+            return self.t.shape[1] if self.t.ndim == 2 else 1
+        return len(self.classes) if len(self.classes) > 2 else 1
+
+    def coded_targets(self) -> Array:
+        """The targets as numbers, (patterns, outputs): 1 for a pattern's class, else 0."""
+        if self.task == "numbers":
+            return self.t.reshape(len(self), self.n_outputs)
+        wanted = np.arange(len(self.classes)) if self.n_outputs > 1 else 1
+        return (self._codes[:, None] == wanted).astype(float)
+
+    def with_inputs(
+        self,
+        x: Array,
+        inputs: Sequence[str] | None = None,
+        levels: Mapping[str, Sequence[Any]] | None = None,
+    ) -> Dataset:
+        """The same patterns with other inputs: what a preparation step returns."""
+        x, names = np.asarray(x, float).view(), self.inputs if inputs is None else tuple(inputs)
+        if x.shape != (len(self), len(names)):
+            raise ValueError(
+                f"The new inputs have shape {x.shape}, not {(len(self), len(names))}. "
+                "Keep every row, and name the columns with inputs= if you change them."
+            )
+        nominal = self.levels if levels is None else levels
+        kept = {name: tuple(nominal[name]) for name in nominal if name in names}
+        return self._but(x=x, inputs=names, levels=kept)
+
+    def like(self, table: Dataset) -> Dataset:
+        """These patterns with the columns and level codes of `table`, matched by name.
+
+        A level that `table` lacks gets a code past the known ones, so it collides with none.
+        """
+        if self.inputs == table.inputs and self.levels == table.levels:
+            return self
+        if absent := [name for name in table.inputs if name not in self.inputs]:
+            raise ValueError(f"The new data lacks the inputs {absent}. It has {self.inputs}.")
+        x = self.x[:, [self.inputs.index(name) for name in table.inputs]]
+        for name, column in zip(table.inputs, x.T, strict=True):
+            present = ~np.isnan(column)
+            if (name in self.levels) != (name in table.levels) and present.any():
+                raise ValueError(
+                    f"Input {name!r} holds levels in one table and numbers in the other. "
+                    "Give it the same kind in both."
+                )
+            if name in self.levels and present.any():
+                known = list(dict.fromkeys(table.levels[name] + self.levels[name]))
+                codes = np.array([known.index(level) for level in self.levels[name]])
+                column[present] = codes[column[present].astype(int)]
+        return self.with_inputs(x, table.inputs, table.levels)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self._content() == other._content()
+
+    def __hash__(self) -> int:
+        return hash(self._content())
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        raise AttributeError("A dataset never changes. Make another with wb.Dataset(x, t).")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self._set(**state)
+
+    def __repr__(self) -> str:
+        if self._code:
+            return self._code
+        small = self.x.size <= 60 and not self.gappy
+        x, t = (self.x.tolist(), self.t.tolist()) if small else (f"<x {self.x.shape}>", "<t>")
+        levels = f", levels={self.levels}" if self.levels and small else ""
+        inputs = f", inputs={self.inputs}" if small else ""
+        return f"wb.Dataset({x}, {t}{inputs}{levels}, task={self.task!r})"
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        from workbook.data.summary import summary
+
+        return summary(self).bundle()
+
+    def _content(self) -> tuple[Any, ...]:
+        numbers = hashlib.sha256(self.x.tobytes() + self.coded_targets().tobytes()).digest()
+        return numbers, self.inputs, tuple(self.levels.items()), self.classes, self.gappy
+
+    def _but(self, **changes: Any) -> Dataset:
+        other = object.__new__(Dataset)
+        other.__dict__.update(self.__dict__, _code="")
+        other._set(**changes)
+        return other
+
+    def _set(self, **values: Any) -> None:
+        for value in values.values():
+            if isinstance(value, np.ndarray):
+                value.flags.writeable = False
+        self.__dict__.update(values)
+
+
+def made_by(data: Dataset, call: str) -> Dataset:
+    """The same table, printing as the call that makes it."""
+    return data._but(_code=call)
+
+
+def _table(x: Any) -> Array:
+    try:
+        table = np.array(x, dtype=float, order="C")
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"x must be a table of numbers ({error}). For a table with words, use wb.read_table."
+        ) from None
+    if table.ndim not in (1, 2) or table.size == 0:
+        raise ValueError(f"x has shape {table.shape}. Give a table of (patterns, inputs).")
+    return table.reshape(len(table), -1)
+
+
+def _targets(given: Any, patterns: int, task: str | None) -> tuple[Array, str]:
+    t = np.array(given)
+    t = t[:, 0] if t.ndim == 2 and t.shape[1] == 1 else t
+    if t.ndim not in (1, 2) or len(t) != patterns:
+        raise ValueError(
+            f"x has {patterns} patterns, but t has shape {t.shape}. Give a target for each row of x."
+        )
+    if t.dtype.kind in "OU":  # look at the cells as given: NumPy would turn NaN into "nan"
+        cells = np.array(given, object).reshape(t.shape)
+        gaps = sum(cell is None or repr(cell) in ("nan", "<NA>") for cell in cells.flat)
+        t = np.array(cells.tolist())
+    else:
+        gaps = int(np.count_nonzero(~np.isfinite(t)))
+    if gaps:
+        raise ValueError(f"t has {gaps} gaps or infinities. Leave those patterns out.")
+    if task is None:
+        task = "numbers" if t.dtype.kind == "f" or t.ndim == 2 else "classes"
+        if task == "classes" and t.dtype.kind in "iu" and len(set(t)) > MOST_GUESSED_CLASSES:
+            raise ValueError(
+                f"t holds {len(set(t))} different whole numbers, which could be amounts or labels. "
+                'Say which, with task="numbers" or task="classes".'
+            )
+    checks.one_of("task", task, ("classes", "numbers"))
+    if task == "classes" and t.ndim == 2:
+        raise ValueError("Class targets are labels, one for each pattern. Give t one column.")
+    if task == "numbers" and t.dtype.kind not in "fiub":
+        raise ValueError('t holds words, not numbers. Use task="classes".')
+    return (t.astype(float) if task == "numbers" else t), task
+
+
+def _check_columns(x: Array, names: tuple[str, ...], levels: dict[str, tuple[Any, ...]]) -> None:
+    if len(names) != x.shape[1] or len(set(names)) != len(names):
+        raise ValueError(f"x has {x.shape[1]} columns. Give inputs= that many different names.")
+    if (infinite := np.isinf(x).any(axis=0)).any():
+        raise ValueError(
+            f"Input {names[infinite.argmax()]!r} holds an infinity. Use NaN to mark a gap."
+        )
+    for name, values in levels.items():
+        checks.one_of("input", name, names)
+        column = x[:, names.index(name)]
+        if not np.isin(column[~np.isnan(column)], np.arange(len(values))).all():
+            raise ValueError(
+                f"Input {name!r} has {len(values)} levels. Code them as 0 to {len(values) - 1}."
+            )

@@ -1,0 +1,37 @@
+"""Steps that turn nominal inputs into numbers."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbook.common import checks
+from workbook.common.pieces import piece
+from workbook.data.dataset import Dataset
+from workbook.data.prepare.step import Transform, unchanged
+
+
+@piece("wb.prepare")
+class OneHot:
+    """One input for each level: 1 for the pattern's own level and 0 for the others.
+
+    A level that the whole table lacks is 0 in all of them, and a gap stays a gap.
+    """
+
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
+        if not train.levels:
+            return unchanged
+        names, source, level = [], [], []  # of each new column; level is −1 for a number
+        for column, name in enumerate(train.inputs):
+            levels = train.levels.get(name)
+            names += [name] if levels is None else [f"{name}={value}" for value in levels]
+            level += [-1] if levels is None else range(len(levels))
+            source += [column] * (len(level) - len(source))
+        wanted = np.array(level)
+
+        def code(data: Dataset) -> Dataset:
+            cure = "Leave out the inputs with very many levels."
+            checks.fits_in_memory(24 * len(data) * len(names), "One-hot coding", cure)
+            x = data.like(train).x[:, source]
+            return data.with_inputs(np.where((wanted < 0) | np.isnan(x), x, x == wanted), names, {})
+
+        return code

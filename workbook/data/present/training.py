@@ -1,0 +1,48 @@
+"""What a presentation order can see, and what it yields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbook.common import Array
+from workbook.common.streams import stream
+from workbook.data.dataset import Dataset
+
+
+@dataclass
+class Training:
+    """One run's training part, as a presentation order sees it."""
+
+    data: Dataset  # prepared; data.rows leads back to the experiment's table
+    t: Array  # (patterns, outputs): the targets as the network is given them
+    epochs: int  # the most that the run will be trained
+    outputs: Callable[[], Array]  # the network's outputs now, (patterns, outputs)
+    seed: int = 0
+    run: int = 0
+
+    def __len__(self) -> int:
+        return len(self.data)
+
+    @cached_property
+    def rng(self) -> np.random.Generator:
+        """This run's own random numbers."""
+        return stream(self.seed, self.run, "present")
+
+    def errors(self) -> Array:
+        """Each pattern's error now, ½ Σ (t − o)². It costs a forward pass."""
+        return 0.5 * ((self.t - self.outputs()) ** 2).sum(axis=1)
+
+
+class Shown(NamedTuple):
+    """An epoch with changed inputs: the targets of `rows`, shown with the inputs `x`."""
+
+    rows: Array
+    x: Array
+
+
+Order = Callable[[Training], Iterator[Array | Shown]]

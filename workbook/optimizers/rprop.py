@@ -1,0 +1,68 @@
+"""Resilient backpropagation (Riedmiller and Braun 1993; the variants, Igel and Hüsken 2000)."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from workbook.common import Array, checks
+from workbook.common.pieces import piece
+from workbook.optimizers.objective import Objective
+
+# Operations for each weight: the sign (1), its product with the last one and two tests (3),
+# the new Δ and its bounds (3), the move (2); then 1 to forget a sign and 1 to undo a move.
+OPERATIONS = {"rprop+": 11, "rprop-": 9, "irprop+": 11, "irprop-": 10}
+
+
+@piece("wb")
+class Rprop:
+    """Δw = −Δ · sign(∂E/∂w), with a step Δ for each weight.
+
+    Δ grows while the sign holds and shrinks when it flips. At a flip, the variants part:
+
+    - rprop+ undoes its last move
+    - rprop- moves as usual
+    - irprop+ undoes its last move if the error rose, and otherwise waits
+    - irprop- waits
+    """
+
+    variant: str = "rprop+"
+    initial_step: float = 0.1
+    grow: float = 1.2
+    shrink: float = 0.5
+    min_step: float = 1e-6
+    max_step: float = 50.0
+
+    def __post_init__(self) -> None:
+        checks.one_of("variant", self.variant, OPERATIONS)
+        checks.number("initial_step", self.initial_step, above=0)
+        checks.number("grow", self.grow, at_least=1)
+        checks.number("shrink", self.shrink, above=0, at_most=1)
+        checks.number("min_step", self.min_step, at_least=0)
+        checks.number("max_step", self.max_step, above=0, at_least=self.min_step)
+
+    @property
+    def operations(self) -> int:
+        return OPERATIONS[self.variant]
+
+    def __call__(self, weights: Array, objective: Objective) -> Iterator[Array]:
+        step = np.full_like(weights, self.initial_step, dtype=np.result_type(weights, 1.0))
+        last_sign, move = np.zeros_like(step), np.zeros_like(step)
+        factors = np.array([1, self.grow, self.shrink], step.dtype)  # for agreement 0, +1, −1
+        error: Array = np.array(np.inf)
+        while True:
+            sign = np.sign(objective.gradient(weights))
+            agreement = sign * last_sign  # of signs: a product of gradients could underflow
+            flipped = agreement < 0
+            step *= factors.take(agreement.astype(np.int8), mode="wrap")
+            step = step.clip(self.min_step, self.max_step)
+
+            if self.variant != "rprop-":
+                sign = sign * ~flipped  # wait now, and see no flip next time
+            undo = flipped if self.variant.endswith("+") else False
+            if self.variant == "irprop+":
+                last_error, error = error, np.asarray(objective.error(weights))
+                undo = flipped & (error > last_error)[..., None]
+
+            move = -(sign * step + undo * move)
+            weights, last_sign = weights + move, sign
+            yield weights

@@ -28,7 +28,9 @@ def number(
     ):
         return
     bounds = {"above": above, "at least": at_least, "below": below, "at most": at_most}
-    wanted = " and ".join(f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None)
+    wanted = " and ".join(
+        f"{word} {bound:g}" for word, bound in bounds.items() if bound is not None
+    )
     raise ValueError(f"{name} cannot be {value!r}. Give a number that is {wanted or 'finite'}.")
 
 

@@ -23,7 +23,7 @@ def piece(home: str) -> Callable[[type[T]], type[T]]:
             prefix = f"{home}." if type(self) is cls else ""
             return f"{prefix}{type(self).__name__}({', '.join(arguments)})"
 
-        cls.__repr__ = as_call  # type: ignore[method-assign, assignment]
+        cls.__repr__ = as_call  # type: ignore[method-assign]
         return dataclass(frozen=True, repr=False)(cls)
 
     return decorate

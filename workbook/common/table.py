@@ -49,4 +49,10 @@ def figures(value: float, digits: int = 3) -> str:
     if abs(value) == float("inf"):
         return "∞" if value > 0 else "−∞"
     plain = 10**digits - 0.5 <= abs(value) < 1e7
-    return (f"{value:,.0f}" if plain else f"{value + 0.0:.{digits}g}").replace("-", "−")
+    return (
+        (f"{value:,.0f}" if plain else f"{value + 0.0:.{digits}g}")
+        .replace("e-0", "e-")
+        .replace("e+0", "e")
+        .replace("e+", "e")
+        .replace("-", "−")
+    )

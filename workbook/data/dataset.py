@@ -48,7 +48,9 @@ class Dataset:
         names = inputs if inputs is not None else getattr(x, "columns", None)
         x = _table(x)
         t, task = _targets(t, len(x), task)
-        names = tuple(map(str, [f"x{i + 1}" for i in range(x.shape[1])] if names is None else names))
+        names = tuple(
+            map(str, [f"x{i + 1}" for i in range(x.shape[1])] if names is None else names)
+        )
         nominal = {name: tuple(values) for name, values in (levels or {}).items()}
         _check_columns(x, names, nominal)
         classes, codes = np.unique(t if task == "classes" else [], return_inverse=True)
@@ -197,7 +199,7 @@ def _targets(given: Any, patterns: int, task: str | None) -> tuple[Array, str]:
     t = t[:, 0] if t.ndim == 2 and t.shape[1] == 1 else t
     if t.ndim not in (1, 2) or len(t) != patterns:
         raise ValueError(
-            f"x has {patterns} patterns, but t has shape {t.shape}. Give a target for each row of x."
+            f"x has {patterns} patterns, but t has shape {t.shape}. Give one target for each row."
         )
     if t.dtype.kind in "OU":  # look at the cells as given: NumPy would turn NaN into "nan"
         cells = np.array(given, object).reshape(t.shape)

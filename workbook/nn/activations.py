@@ -1,4 +1,4 @@
-"""Activation functions, each beside its slope."""
+"""Activation functions, each beside its slope. `out` is an array to write the result into."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +17,7 @@ class Activation:
     """
 
     function: Callable[..., Array]
-    slope: Callable[[Array], Any]
+    slope: Callable[..., Any]
     of: str = "net"
 
     def __post_init__(self) -> None:
@@ -32,16 +32,14 @@ def sigmoid(net: Array, out: Array | None = None) -> Array:
     return o
 
 
-def sigmoid_slope(o: Array) -> Array:
+def sigmoid_slope(o: Array, out: Array | None = None) -> Array:
     """σ′ = o (1 − o)"""
-    slope = 1 - o
-    slope *= o
-    return slope
+    return np.multiply(o, np.subtract(1, o, out=out), out=out)
 
 
-def tanh_slope(o: Array) -> Array:
+def tanh_slope(o: Array, out: Array | None = None) -> Array:
     """tanh′ = 1 − o²"""
-    return 1 - o * o
+    return np.subtract(1, np.square(o, out=out), out=out)
 
 
 def relu(net: Array, out: Array | None = None) -> Array:
@@ -49,12 +47,12 @@ def relu(net: Array, out: Array | None = None) -> Array:
     return np.maximum(net, 0, out=out)
 
 
-def relu_slope(o: Array) -> Array:
+def relu_slope(o: Array, out: Array | None = None) -> Array:
     """1 where the unit is on, and 0 where it is off."""
-    return o > 0
+    return np.sign(o, out=out)
 
 
-def linear_slope(o: Array) -> float:
+def linear_slope(o: Array, out: Array | None = None) -> float:
     """The slope of o = net."""
     return 1.0
 

@@ -33,6 +33,7 @@ class Backprop:
         self.hidden = [room(units + 1) for units in sizes[1:-1]]
         self.outputs = [signal[..., :-1, :] for signal in self.hidden] + [room(sizes[-1])]
         self.deltas = [room(units) for units in sizes[1:-1]]
+        self.slopes = [room(units) for units in sizes[1:]]
         # A named activation overwrites its net input, which its slope does not need.
         self.nets = [
             o if f in NAMED.values() else np.empty_like(o)
@@ -62,8 +63,11 @@ class Backprop:
         """
         assert self.x is not None
         for layer, signal in reversed(list(enumerate([self.x, *self.hidden]))):
-            f = self.activations[layer]
-            delta *= f.slope(self.outputs[layer] if f.of == "output" else self.nets[layer])
+            f, net, o = self.activations[layer], self.nets[layer], self.outputs[layer]
+            if net is o:
+                delta *= f.slope(o, out=self.slopes[layer])
+            else:
+                delta *= f.slope(o if f.of == "output" else net)
             product(delta, signal.mT, out=self.gradients[layer])
             if layer > 0:
                 delta = product(self.matrices[layer][..., :-1].mT, delta, self.deltas[layer - 1])

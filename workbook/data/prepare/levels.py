@@ -20,7 +20,9 @@ class OneHot:
     def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
         if not train.levels:
             return unchanged
-        names, source, level = [], [], []  # of each new column; level is −1 for a number
+        names: list[str] = []  # of the new columns
+        source: list[int] = []  # the old column of each
+        level: list[int] = []  # the level that each stands for, or −1 for a number
         for column, name in enumerate(train.inputs):
             levels = train.levels.get(name)
             names += [name] if levels is None else [f"{name}={value}" for value in levels]

@@ -1,0 +1,81 @@
+"""How small neural networks are trained in practice, thirty runs at a time.
+
+>>> import workbook as wb
+>>> runs = wb.Experiment(wb.datasets.penguins()).run(runs=30, seed=0)
+>>> runs.final("accuracy", "test").shape
+(30,)
+"""
+
+from importlib import import_module as _import
+from typing import Any as _Any
+
+from workbook.common.streams import base_seed
+from workbook.data import datasets, prepare, present
+from workbook.data.dataset import Dataset
+from workbook.data.splits import Given, InOrder, KFold
+from workbook.experiments.comparison import Comparison, compare
+from workbook.experiments.experiment import Experiment
+from workbook.experiments.runs import Runs
+from workbook.experiments.stopping import Decision, EarlyStopping, Goal
+from workbook.nn import init
+from workbook.nn import losses as loss
+from workbook.nn.activations import Activation
+from workbook.nn.network import Network
+from workbook.optimizers.adam import Adam
+from workbook.optimizers.descent import Descent
+from workbook.optimizers.rprop import Rprop
+
+# These need SciPy, pandas, matplotlib or ipywidgets, so they load when they are first used.
+_MODULES = {"plots": "plots", "stats": "experiments.stats"}
+_NAMES = {
+    "Choice": "teaching.controls",
+    "Exercise": "teaching.exercise",
+    "Slider": "teaching.controls",
+    "check": "teaching.checking",
+    "claim": "teaching.claims",
+    "figure": "teaching.figures",
+    "higher": "teaching.evidence",
+    "lab": "teaching.labs",
+    "lower": "teaching.evidence",
+    "scoreboard": "teaching.checking",
+    "solution": "teaching.checking",
+    "source": "teaching.source",
+}
+
+__all__ = [
+    "Activation",
+    "Adam",
+    "Comparison",
+    "Dataset",
+    "Decision",
+    "Descent",
+    "EarlyStopping",
+    "Experiment",
+    "Given",
+    "Goal",
+    "InOrder",
+    "KFold",
+    "Network",
+    "Rprop",
+    "Runs",
+    "base_seed",
+    "compare",
+    "datasets",
+    "init",
+    "loss",
+    "prepare",
+    "present",
+]
+__all__ += [*_MODULES, *_NAMES]
+
+
+def __getattr__(name: str) -> _Any:
+    if name in _MODULES:
+        return _import(f"workbook.{_MODULES[name]}")
+    if name in _NAMES:
+        return getattr(_import(f"workbook.{_NAMES[name]}"), name)
+    raise AttributeError(f"module 'workbook' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted(__all__)

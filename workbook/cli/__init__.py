@@ -1,0 +1,37 @@
+"""The `workbook` command. Each module here adds its commands to the parser."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from workbook.cli import claims, start
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See `{self.prog} --help`.\n")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. A user's mistake gets one line on standard error, and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal can show η or ±
+    parser = Parser(
+        prog="workbook", description="How small neural networks are trained in practice."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (start, claims):
+        module.add_to(commands)
+    options, others = parser.parse_known_args(arguments)
+    if others and options.run is not start.start:
+        parser.error(f"unrecognized arguments: {' '.join(others)}")
+    options.others = others
+    try:
+        return options.run(options)
+    except (ValueError, OSError) as error:
+        print(f"workbook: {' '.join(str(error).split())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130

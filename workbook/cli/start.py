@@ -1,0 +1,43 @@
+"""`workbook start` and `workbook copy`: getting the chapters in front of a student."""
+
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from workbook.publishing import chapters
+
+
+def add_to(commands: Any) -> None:
+    about = "copy missing chapters into DIR and open JupyterLab; other flags go to JupyterLab"
+    parser = commands.add_parser("start", help=about, description=about, allow_abbrev=False)
+    parser.add_argument("folder", metavar="DIR", nargs="?", type=Path, default=Path("my-workbook"))
+    parser.set_defaults(run=start)
+
+    about = "copy missing chapters into DIR; nothing is overwritten"
+    parser = commands.add_parser("copy", help=about, description=about)
+    parser.add_argument("folder", metavar="DIR", type=Path)
+    parser.set_defaults(run=copy)
+
+
+def copy(options: Namespace) -> int:
+    if options.folder.is_file():
+        raise ValueError(f"{options.folder} is a file. Name a folder for the chapters.")
+    copied, different = chapters.copy(options.folder)
+    print(f"Copied {len(copied)} files to {options.folder}.", flush=True)
+    if different:
+        print(
+            f"These differ from the shipped ones, and are left as they are: {', '.join(different)}"
+        )
+        print("To get a fresh one, rename yours and run this command again.", flush=True)
+    return 0
+
+
+def start(options: Namespace) -> int:
+    from jupyterlab.labapp import LabApp
+
+    copy(options)
+    first = f"--LabApp.default_url=/lab/tree/{chapters.bundled()[0].name}"
+    LabApp.launch_instance(
+        [f"--ServerApp.root_dir={options.folder.resolve()}", first, *options.others]
+    )
+    return 0

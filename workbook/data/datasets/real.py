@@ -1,0 +1,72 @@
+"""The bundled tables. `files/CREDITS.md` gives each one's source and licence."""
+
+import csv
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from workbook.common import Array, checks
+from workbook.data.dataset import Dataset, made_by
+from workbook.data.datasets.series import lagged
+
+
+def penguins(target: str = "species") -> Dataset:
+    """344 Antarctic penguins, with gaps and levels. Any column can be the target."""
+    credit = "Palmer penguins: Gorman, Williams and Fraser 2014; Horst, Hill and Gorman 2020. CC0."
+    argument = "" if target == "species" else repr(target)
+    return made_by(_load("penguins", target, credit), f"wb.datasets.penguins({argument})")
+
+
+def wine() -> Dataset:
+    """178 Italian wines from three cultivars, with 13 measurements on very different scales."""
+    return _load("wine", "cultivar", "Wine: Aeberhard and Forina 1992, UCI. CC BY 4.0.", int)
+
+
+def digits() -> Dataset:
+    """1,797 handwritten digits of 8 × 8 pixels, each from 0 to 16."""
+    return _load("digits", "digit", "Digits: Alpaydin and Kaynak 1998, UCI. CC BY 4.0.", int)
+
+
+def breast_cancer() -> Dataset:
+    """569 tissue samples, benign or malignant, with 30 measurements of their cell nuclei."""
+    credit = "Breast cancer: Wolberg, Mangasarian, Street and Street 1993, UCI. CC BY 4.0."
+    return _load("breast_cancer", "diagnosis", credit)
+
+
+def engel() -> Dataset:
+    """Yearly income and spending on food of 235 Belgian households, in francs."""
+    return _load("engel", "food", "Engel's budgets: Koenker and Bassett 1982. Public domain.")
+
+
+def stackloss() -> Dataset:
+    """21 days of a plant that oxidizes ammonia, a few of them famous as outliers."""
+    return _load("stackloss", "stack_loss", "Stack loss: Brownlee 1965. Public domain.")
+
+
+def sunspots(lags: int = 12) -> Dataset:
+    """Yearly sunspot numbers, 1700 to 2008: `lags` years as inputs and the next as target."""
+    table = _load("sunspots", "sunspots", "Sunspots: NOAA NGDC. Public domain.")
+    return made_by(lagged(table.t, lags, "sunspots", table.notes), f"wb.datasets.sunspots({lags})")
+
+
+@cache
+def _load(name: str, target: str, credit: str, label: type | None = None) -> Dataset:
+    with (Path(__file__).parent / "files" / f"{name}.csv").open(encoding="utf-8") as file:
+        header, *rows = csv.reader(file)
+    checks.one_of("target", target, header)
+    rows = [row for row in rows if row[header.index(target)]]
+    columns = dict(zip(header, zip(*rows, strict=True), strict=True))
+    levels = {
+        column: sorted(set(cells) - {""}) for column, cells in columns.items() if cells[0].isalpha()
+    }
+
+    def numbers(column: str) -> Array:
+        read = levels[column].index if column in levels else float
+        return np.array([read(cell) if cell else np.nan for cell in columns[column]], float)
+
+    t = np.array(columns[target]) if levels.pop(target, None) else numbers(target).astype(label)
+    inputs = [column for column in header if column != target]
+    x = np.column_stack([numbers(column) for column in inputs])
+    data = Dataset(x, t, inputs=inputs, levels=levels, target=target, notes=[credit])
+    return made_by(data, f"wb.datasets.{name}()")

@@ -1,0 +1,128 @@
+"""After each epoch: measure, write the log, and decide which runs go on."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from workbook.common import Array, checks
+from workbook.data.splits import PARTS
+from workbook.experiments.measures import Measures
+from workbook.experiments.network_error import NetworkError
+from workbook.experiments.prepared import Prepared
+from workbook.experiments.stopping import Decision
+
+if TYPE_CHECKING:
+    from workbook.experiments.experiment import Experiment
+
+DIVERGENCE = 1e6  # times the training error at the start
+
+
+class Record(NamedTuple):
+    """What became of some runs. A log's rows past a run's last epoch mean nothing."""
+
+    weights: Array  # (runs, n_weights)
+    kept_epoch: Array  # (runs,): the epoch after which `weights` were kept
+    epochs: Array  # (runs,): finished
+    succeeded: Array  # (runs,)
+    diverged: Array  # (runs,)
+    scores: Array  # (runs, epochs + 1, columns), for `columns(...)`
+    counts: Array  # (runs, epochs + 1, 4), those of `Work`
+    snapshots: Array  # (runs, epochs + 1, n_weights), or with no weights if not asked for
+
+
+def columns(experiment: Experiment, prepared: Prepared) -> list[tuple[str, str]]:
+    """The (measure, part) pairs that are logged, with the training error first."""
+    needs = [rule.needs for rule in experiment.rules if hasattr(rule, "needs")]
+    parts = [part for part in PARTS if len(getattr(prepared, part))]
+    measures = ["mse", "accuracy"] if experiment.data.classes else ["mse"]
+    for measure, part in needs:
+        if part not in parts:
+            raise ValueError(
+                f"The stopping rule needs a {part} part, and the split leaves none. "
+                "Use a split such as (0.6, 0.2, 0.2), with enough patterns."
+            )
+        if measure == "accuracy" and measure not in measures:
+            raise ValueError("Targets that are numbers have no accuracy. Set the goal with mse=.")
+    measures += ["max_error"] * any(measure == "max_error" for measure, _ in needs)
+    return [(measure, part) for part in parts for measure in measures]
+
+
+class Monitor:
+    def __init__(
+        self, experiment: Experiment, prepared: Sequence[Prepared], error: NetworkError, keep: bool
+    ) -> None:
+        runs, n_weights = error.shape
+        self.error, self.last_epoch = error, experiment.epochs
+        self.columns = columns(experiment, prepared[0])
+        parts = dict.fromkeys(part for _, part in self.columns)
+        self.parts = {part: Measures(prepared, part, error.dtype) for part in parts}
+        self.epoch, self.kept_epoch = np.full(runs, -1), np.zeros(runs, int)
+        self.live, self.diverged = np.ones(runs, bool), np.zeros(runs, bool)
+        self.reached: Array | None = None  # stays None unless a rule sets a goal
+        self.kept = np.zeros(error.shape, error.dtype)
+        self.latest = np.zeros((len(self.columns), runs))
+        rows = (runs, experiment.epochs + 1)
+        self.scores = np.zeros((*rows, len(self.columns)))
+        self.counts = np.zeros((*rows, 4), np.int64)
+        self.snapshots = np.zeros((*rows, n_weights * keep), error.dtype)
+        self.rules = [rule(self) for rule in experiment.rules]
+        self.limit: Array | None = None
+
+    def now(self, measure: str, part: str) -> Array:
+        """For stopping rules: a measure of each run after its last finished epoch."""
+        checks.one_of("part for a stopping rule", part, ("train", "validation"))
+        checks.one_of("measure and part", (measure, part), self.columns)
+        return self.latest[self.columns.index((measure, part))].copy()
+
+    def end_epoch(self, weights: Array, ended: Array) -> None:
+        """Record the runs that have just `ended` an epoch. The first call is for epoch 0."""
+        self.epoch += ended
+        self.error.epoch[:, 0] = self.epoch
+        self._measure(weights, ended)
+        self._log(weights, ended)
+        if self.limit is None:  # NaN and infinity are never within it
+            start, largest = self.latest[0], np.finfo(float).max
+            self.limit = np.where(start > 0, np.minimum(DIVERGENCE * start, largest), largest)
+        self.diverged |= ~(self.latest[0] <= self.limit)
+        stop, keep = self._decide(ended)
+        np.copyto(self.kept, weights, where=keep[:, None])
+        np.copyto(self.kept_epoch, self.epoch, where=keep)
+        self.live &= ~(stop | self.diverged) & (self.epoch < self.last_epoch)
+
+    def record(self) -> Record:
+        succeeded = ~self.diverged & (True if self.reached is None else self.reached)
+        logs = (
+            log[:, : self.epoch.max() + 1] for log in (self.scores, self.counts, self.snapshots)
+        )
+        return Record(self.kept, self.kept_epoch, self.epoch, succeeded, self.diverged, *logs)
+
+    def _measure(self, weights: Array, ended: Array) -> None:
+        # The training part goes last, so that the next update finds its forward pass done.
+        outputs, measured = self.latest, None
+        for column, (measure, part) in reversed(list(enumerate(self.columns))):
+            if part != measured:
+                outputs, measured = self.error.outputs(weights, self.parts[part].stack), part
+            np.copyto(self.latest[column], getattr(self.parts[part], measure)(outputs), where=ended)
+
+    def _log(self, weights: Array, ended: Array) -> None:
+        in_step = ended.all() and (self.epoch == self.epoch[0]).all()  # then slices serve: faster
+        runs: Any = slice(None) if in_step else np.flatnonzero(ended)
+        at = runs, (self.epoch[0] if in_step else self.epoch[runs])
+        self.scores[at], self.counts[at] = self.latest.T[runs], self.error.work.counts.T[runs]
+        if self.snapshots.size:
+            self.snapshots[at] = weights[runs]
+
+    def _decide(self, ended: Array) -> tuple[Any, Array]:
+        """Stop if any rule says so. Keep the weights if all rules do, or if a goal is reached."""
+        stop, keep = False, ended
+        for rule in self.rules:
+            decision = next(rule)
+            decision = decision if isinstance(decision, Decision) else Decision(decision)
+            stop, keep = stop | (ended & decision.stop), keep & (decision.keep | (self.epoch == 0))
+            if decision.reached is not None:
+                before = False if self.reached is None else self.reached
+                self.reached = before | (ended & decision.reached)
+        return stop, keep if self.reached is None else keep | (ended & self.reached)

@@ -1,0 +1,37 @@
+"""Patterns for all runs of a block, laid side by side."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from workbook.common import Array
+
+
+class Stack(NamedTuple):
+    """Runs with fewer patterns than the others are padded, and the padding counts for nothing."""
+
+    x: Array  # (runs, inputs + 1, patterns), ending in a row of ones
+    t: Array  # (runs, outputs, patterns)
+    sizes: Array  # (runs,): the real patterns of each run
+    real: Array | None  # (runs, 1, patterns): which they are, or None if there is no padding
+
+    def without_padding(self, values: Array) -> Array:
+        """`values`, (runs, outputs, patterns), with zeros in place of the padding."""
+        return values if self.real is None else np.where(self.real, values, 0)
+
+
+def stack(inputs: Sequence[Array], targets: Sequence[Array], dtype: np.dtype) -> Stack:
+    """One table of inputs and one of targets for each run, with patterns in rows."""
+    sizes = np.array([len(x) for x in inputs])
+    x = np.ones((len(sizes), inputs[0].shape[1] + 1, sizes.max()), dtype)
+    t = np.zeros((len(sizes), targets[0].shape[1], sizes.max()), dtype)
+    for run, size in enumerate(sizes):
+        x[run, :-1, :size], t[run, :, :size] = inputs[run].T, targets[run].T
+    return Stack(x, t, sizes, real_patterns(sizes, sizes.max()))
+
+
+def real_patterns(sizes: Array, width: int) -> Array | None:
+    return None if sizes.min() == width else np.arange(width) < sizes[:, None, None]

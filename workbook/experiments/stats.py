@@ -1,0 +1,211 @@
+"""Intervals and tests for the results of independent runs. The distributions are SciPy's."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy import stats as scipy_stats
+
+from workbook.common import Array, checks
+from workbook.common.table import figures
+
+__all__ = [
+    "Difference",
+    "Interval",
+    "difference",
+    "holm",
+    "interval",
+    "median_interval",
+    "success_interval",
+    "summarize",
+]
+
+
+@dataclass(frozen=True, repr=False)
+class Interval:
+    """An estimate with its confidence interval. Undefined ends are NaN, and print as such.
+
+    `mean` is the estimate, and `of` says what it is: a "mean", a "median" or a "rate".
+    """
+
+    mean: Any
+    low: Any
+    high: Any
+    confidence: float = 0.95
+    of: str = "mean"
+
+    def text(self, percent: bool = False) -> str:
+        def shown(value: float) -> str:
+            return f"{100 * value:.1f}%".replace("-", "−") if percent else figures(value)
+
+        if np.isnan(self.mean):
+            return "undefined"
+        ends = (
+            "interval undefined"
+            if np.isnan(self.low)
+            else f"{shown(self.low)} to {shown(self.high)}"
+        )
+        return f"{'median ' * (self.of == 'median')}{shown(self.mean)} ({ends})"
+
+    def __repr__(self) -> str:
+        if np.ndim(self.mean):
+            return f"Interval(mean={self.mean}, low={self.low}, high={self.high})"
+        return f"{self.text(self.of == 'rate')} at {100 * self.confidence:g}% confidence"
+
+
+@dataclass(frozen=True, repr=False)
+class Difference(Interval):
+    """A paired difference a − b, with the p-value of `test` and the size of the effect."""
+
+    p: float = np.nan
+    test: str = ""
+    effect: float = np.nan
+    effect_name: str = ""
+
+
+def interval(values: Any, confidence: float = 0.95) -> Interval:
+    """mean ± t(1 − α/2, n − 1) · s/√n, along the first axis.
+
+    One value, or an infinite one, leaves the interval undefined.
+    """
+    values = _checked(values, confidence)
+    n = len(values)
+    with np.errstate(all="ignore"):
+        # Equal values get exactly their own mean and no spread, whatever rounding makes of them.
+        equal = (values == values[0]).all(axis=0)
+        mean = np.where(equal, values[0], values.mean(axis=0))
+        s = np.sqrt(((values - mean) ** 2).sum(axis=0) / np.float64(n - 1))
+        half = scipy_stats.t.ppf(0.5 + confidence / 2, n - 1) * s / np.sqrt(n)
+        return Interval(*_plain(mean, mean - half, mean + half), confidence)
+
+
+def success_interval(successes: int, runs: int, confidence: float = 0.95) -> Interval:
+    """Wilson's interval for a rate. Unlike mean ± t·s/√n, it makes sense at 0% and 100%."""
+    checks.whole("runs", runs)
+    checks.number("successes", successes, at_least=0, at_most=runs)
+    checks.whole("successes", int(successes) if successes % 1 == 0 else successes, at_least=0)
+    checks.number("confidence", confidence, above=0, below=1)
+    ends = scipy_stats.binomtest(int(successes), runs).proportion_ci(confidence, method="wilson")
+    return Interval(*_plain(successes / runs, ends.low, ends.high), confidence, "rate")
+
+
+def success_band(successes: Array, runs: int) -> Interval:
+    """`success_interval` for many counts at once, by Wilson's formula: for drawing."""
+    share, z2 = successes / runs, scipy_stats.norm.ppf(0.975) ** 2
+    centre = (share + z2 / (2 * runs)) / (1 + z2 / runs)
+    half = np.sqrt(z2 * (share * (1 - share) + z2 / (4 * runs)) / runs) / (1 + z2 / runs)
+    return Interval(share, centre - half, centre + half, 0.95, "rate")
+
+
+def median_interval(values: Any, confidence: float = 0.95) -> Interval:
+    """The median between two order statistics. It needs ranks only, so infinity is welcome."""
+    ranked = np.sort(_checked(values, confidence), axis=0)
+    n = len(ranked)
+    with np.errstate(invalid="ignore"):
+        median = ranked[(n - 1) // 2] / 2 + ranked[n // 2] / 2
+    k = int(scipy_stats.binom.ppf((1 - confidence) / 2, n, 0.5))
+    ends = (ranked[k - 1], ranked[n - k]) if k > 0 else (median * np.nan,) * 2
+    return Interval(*_plain(median, *ends), confidence, "median")
+
+
+def summarize(values: Any, confidence: float = 0.95) -> Interval:
+    """The interval that suits: a rate's for booleans, the median's if any value is infinite."""
+    values = np.asarray(values)
+    if values.dtype == bool:
+        return success_interval(int(values.sum()), len(values), confidence)
+    return (median_interval if np.isinf(values).any() else interval)(values, confidence)
+
+
+def difference(a: Any, b: Any, confidence: float = 0.95, ranks: bool | None = None) -> Difference:
+    """The difference a − b between runs that are paired by their seed.
+
+    - Booleans get Newcombe's interval and McNemar's exact test.
+    - With `ranks`, the median difference gets its interval and the sign test, which go together.
+      That is the default if a value is infinite, and two infinite values are a tie.
+    - Otherwise the mean difference gets its t-interval and the paired t-test.
+    """
+    a, b = np.asarray(a), np.asarray(b)
+    if a.ndim != 1 or a.shape != b.shape:
+        raise ValueError(f"The shapes {a.shape} and {b.shape} do not pair. Use the same runs=.")
+    if a.dtype == b.dtype == bool:
+        return _of_rates(a, b, confidence)
+    a, b = _checked(a, confidence), _checked(b, confidence)
+    d = np.subtract(a, b, out=np.zeros_like(a), where=a != b)
+    if ranks or np.isinf(a).any() or np.isinf(b).any():
+        m, wins, losses = median_interval(d, confidence), int((d > 0).sum()), int((d < 0).sum())
+        effect = (wins - losses) / len(d)
+        return Difference(
+            **vars(m),
+            p=_sign_test(wins, losses),
+            test="sign test",
+            effect=effect,
+            effect_name="share higher − share lower",
+        )
+    m = interval(d, confidence)
+    if len(d) == 1:
+        p, effect = np.nan, np.nan
+    elif m.high - m.low <= 1e-9 * abs(m.mean):  # every pair differs alike, so t is not defined
+        p, effect = float(m.mean == 0), np.copysign(np.inf, m.mean) if m.mean else 0.0
+    else:
+        p, effect = scipy_stats.ttest_1samp(d, 0).pvalue, m.mean / d.std(ddof=1)
+    return Difference(
+        **vars(m), p=float(p), test="paired t-test", effect=float(effect), effect_name="Cohen's d"
+    )
+
+
+def holm(p_values: Any) -> Array:
+    """Holm's correction: the k-th smallest of m p-values is multiplied by m − k + 1."""
+    p = np.asarray(p_values, float)
+    order, corrected = np.argsort(p), np.empty_like(p)
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def _of_rates(a: Array, b: Array, confidence: float) -> Difference:
+    """Newcombe (1998), method 10: two Wilson intervals, joined through the pairs' correlation."""
+    n, x, y = len(a), summarize(a, confidence), summarize(b, confidence)
+    both, only_a, only_b = int((a & b).sum()), int((a & ~b).sum()), int((~a & b).sum())
+    agreement: float = both * (n - both - only_a - only_b) - only_a * only_b
+    agreement = max(agreement - n / 2, 0) if agreement > 0 else agreement
+    spread = n**2 * np.sqrt(x.mean * (1 - x.mean) * y.mean * (1 - y.mean))
+    phi = agreement / spread if spread else 0.0
+
+    def joined(u: float, v: float) -> float:
+        return float(np.sqrt(max(u**2 + v**2 - 2 * phi * u * v, 0)))
+
+    d = x.mean - y.mean
+    low, high = (
+        d - joined(x.mean - x.low, y.high - y.mean),
+        d + joined(x.high - x.mean, y.mean - y.low),
+    )
+    h = float(2 * np.arcsin(np.sqrt(x.mean)) - 2 * np.arcsin(np.sqrt(y.mean)))
+    return Difference(
+        d,
+        low,
+        high,
+        confidence,
+        "rate",
+        _sign_test(only_a, only_b),
+        "McNemar's exact test",
+        h,
+        "Cohen's h",
+    )
+
+
+def _sign_test(wins: int, losses: int) -> float:
+    return float(scipy_stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def _checked(values: Any, confidence: float) -> Array:
+    checks.number("confidence", confidence, above=0, below=1)
+    values = np.asarray(values, float)
+    if values.ndim == 0 or values.size == 0 or np.isnan(values).any():
+        raise ValueError("Give one value for each run, with infinity and not NaN for a failure.")
+    return values
+
+
+def _plain(*values: Any) -> tuple[Any, Any, Any]:
+    mean, low, high = (value if np.ndim(value) else float(value) for value in values)
+    return mean, low, high

@@ -1,0 +1,43 @@
+"""A claim's evidence: each 99% interval against zero and against the margin."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from workbook.plots.figure import Figure, panels
+from workbook.plots.style import ink
+from workbook.plots.themes import themed
+
+
+@themed()
+def intervals(settings: Mapping[str, Any]) -> Figure:
+    """One panel for each setting's `Evidence`, since their units may differ."""
+    figure, _ = panels(rows=len(settings), height=0.45 + 1.05 * len(settings))
+    for ax, (setting, e) in zip(figure.axes, settings.items(), strict=True):
+        ends = np.array([e.estimate.low, e.estimate.mean, e.estimate.high])
+        marks = np.r_[ends[np.isfinite(ends)], e.null - e.margin, e.null + e.margin]
+        room = 0.12 * np.ptp(marks) or 0.1
+        low, high = marks.min() - room, marks.max() + room
+        if e.margin:
+            small = e.null - e.margin, e.null + e.margin
+            ax.axvspan(*small, color="0.5", alpha=0.25, linewidth=0, label="too small to matter")
+        line = "threshold" if e.against_threshold else "no difference"
+        ax.axvline(e.null, color=ink(), linewidth=1.2, linestyle="--", label=line)
+        shown = ends.clip(low, high)
+        ax.plot(shown, [0] * 3, "-o", markevery=[1], lw=4, ms=11, color="C0", label="99% interval")
+        ax.set(
+            xlim=(low, high),
+            yticks=[],
+            xlabel=f"{setting}: {e.quantity}" if setting else e.quantity,
+        )
+        ax.spines["left"].set_visible(False)
+        if e.ratio:
+            ticks = np.log([float(f"{x:.2g}") for x in np.exp(np.linspace(low, high, 7)[1:-1])])
+            ticks = np.r_[0, ticks[abs(ticks) > (high - low) / 12]]
+            ax.set_xticks(np.unique(ticks[(ticks >= low) & (ticks <= high)]))
+        else:
+            ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _, e=e: e.shown(value)))
+    return figure

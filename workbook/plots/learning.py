@@ -1,0 +1,175 @@
+"""Training as it goes on: errors and successes against what has been spent."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
+
+from workbook.common import Array
+from workbook.experiments import report, stats
+from workbook.experiments.runs import Runs
+from workbook.plots.figure import Figure, panel, panels
+from workbook.plots.style import explain, literal, style
+from workbook.plots.themes import themed
+
+Results = Runs | Mapping[Any, Runs]
+
+POINTS = 120  # along a curve: more cannot be seen, and take longer to draw
+FAINT = 60  # single runs drawn in one panel
+HUGE = 1e30  # drawn in place of infinity, so that a diverged run leaves through the top
+
+
+@themed()
+def band(
+    x: Any, values: Any, label: str = "", *, ax: Axes | None = None, faint: int = 30
+) -> Figure:
+    """The runs in the rows of `values` drawn faintly, behind their mean and its 95% interval.
+
+    If any value is infinite, it is the median and its interval.
+    """
+    figure, ax = panel(ax)
+    values = np.asarray(values, float)
+    values = np.where(np.isnan(values), np.inf, values)
+    middle = stats.summarize(values)
+    looks = style(ax, label)
+    mean, low, high, runs = (
+        np.clip(a, -HUGE, HUGE) for a in (middle.mean, middle.low, middle.high, values[:faint])
+    )
+    lines: Any = np.stack(np.broadcast_arrays(np.asarray(x, float), runs), axis=-1)
+    ax.add_collection(LineCollection(lines, color=looks["color"], lw=0.7, alpha=0.16), False)
+    if ax.get_yscale() == "log":  # an interval that reaches below zero stops at the best run
+        low = np.where(low <= 0, np.clip(values.min(axis=0), 1 / HUGE, HUGE), low)
+    ax.plot(x, np.where(abs(mean) < HUGE, mean, np.nan), label=literal(label), zorder=3, **looks)
+    if len(values) > 1:
+        limits = ax.dataLim.frozen()
+        ax.fill_between(x, low, high, color=looks["color"], alpha=0.28, linewidth=0)
+        if middle.of == "median":  # its interval may be endless, and must not set the limits
+            ax.dataLim.set(limits)
+        explain(ax, f"95% interval of the {middle.of}")
+    return figure
+
+
+@themed()
+def curves(
+    results: Results,
+    measure: str = "mse",
+    part: str | Sequence[str] = "train",
+    *,
+    against: str = "epochs",
+    ax: Axes | None = None,
+    ylim: tuple[float, float] | None = None,
+) -> Figure:
+    """A measure against a currency, for some runs or for rivals, on one part or several."""
+    figure, ax = panel(ax)
+    parts = [part] if isinstance(part, str) else list(part)
+    rivals = labelled(results)
+    ax.set_yscale("linear" if measure == "accuracy" else "log")
+    end, seen = 1, []
+    for name, runs in rivals.items():
+        spent = runs.spent(against)
+        x = np.unique(np.linspace(0, spent.max(), POINTS).round())
+        x = np.unique(spent[spent[:, -1].argmax()]) if spent.shape[1] <= POINTS else x
+        if ax.get_xscale() == "log":
+            x = np.geomspace(max(spent[:, :2].max(), 1), max(spent.max(), 1), POINTS).round()
+        # Each run's last epoch that ended within x.
+        epochs = np.array([np.searchsorted(row, x, side="right") - 1 for row in spent])
+        for each in parts:
+            values = np.take_along_axis(runs.history(measure, each), epochs, axis=1)
+            words = [name, report.PART_NAMES[each] if len(parts) > 1 or not name else ""]
+            label = ", ".join(filter(None, words))
+            faint = min(30, FAINT // (len(rivals) * len(parts)))
+            band(x, report.independent(runs, values), label, ax=ax, faint=faint)
+            if lost := runs.diverged.sum():
+                ax.lines[-1].set_label(f"{ax.lines[-1].get_label()} ({lost} diverged)")
+            seen.append(values)
+        end = max(end, spent.max())
+    single = len(parts) == 1
+    ax.set_ylabel(report.name_of(measure, parts[0]) if single else report.MEASURE_NAMES[measure])
+    _cost_axis(ax, against, end)
+    if measure == "accuracy":
+        ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set_ylim(ylim or ((0, 1.02) if measure == "accuracy" else _error_limits(seen)))
+    return figure
+
+
+@themed()
+def arrivals(
+    results: Runs | Mapping[Any, Any], against: str = "epochs", *, ax: Axes | None = None
+) -> Figure:
+    """The share of runs that have reached the goal, against a currency, with Wilson's interval.
+
+    A rival is `Runs` with a goal, or each run's cost of arrival, with infinity for never.
+    """
+    figure, ax = panel(ax)
+    rivals = labelled(results)
+    costs = {k: r.cost_to_goal(against) if isinstance(r, Runs) else r for k, r in rivals.items()}
+    spent = [getattr(r.cost, against) if isinstance(r, Runs) else r for r in rivals.values()]
+    end = max(np.max(cost, initial=1, where=np.isfinite(cost)) for cost in spent)
+    for label, cost in costs.items():
+        x = np.unique(np.r_[0, np.minimum(cost, end), end])
+        arrived = np.searchsorted(np.sort(cost), x, side="right")
+        share = stats.success_band(arrived, len(cost))
+        looks = style(ax, label)
+        ax.step(x, share.mean, where="post", label=literal(label), **looks)
+        ax.fill_between(
+            x, share.low, share.high, step="post", color=looks["color"], alpha=0.18, lw=0
+        )
+    explain(ax, "95% interval of the share")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(ylabel="runs that have arrived", ylim=(0, 1.03))
+    _cost_axis(ax, against, end)
+    return figure
+
+
+@themed()
+def overview(results: Results) -> Figure:
+    """The picture that results show of themselves: how training went, and how it ended."""
+    from workbook.plots.results import dots, heat_map
+
+    if isinstance(results, Runs):
+        measures = [m for m in ("mse", "accuracy") if (m, "train") in results.measures]
+        figure, axes = panels(len(measures))
+        for measure, ax in zip(measures, figure.axes, strict=True):
+            curves(results, measure, [p for m, p in results.measures if m == measure], ax=ax)
+        return figure
+    shared = [
+        c
+        for c in next(iter(results.values())).measures
+        if all(c in r.measures for r in results.values())
+    ]
+    measure, part = [column for column in shared if column[0] != "max_error"][-1]
+    if len(getattr(results, "fields", ())) == 2:
+        return heat_map(results, measure, part)
+    figure, (left, right) = panels(2, height=max(3.8, 1.5 + 0.4 * len(results)))
+    curves(results, ax=left)
+    return dots(results, measure, part, ax=right)
+
+
+def labelled(results: Any) -> dict[str, Any]:
+    if isinstance(results, Mapping):
+        return {report.label_of(label): runs for label, runs in results.items()}
+    return {"": results}
+
+
+def _cost_axis(ax: Axes, currency: str, end: float) -> None:
+    ax.set_xlabel(currency)
+    if ax.get_xscale() == "linear":
+        ax.set_xlim(0, end)
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True))
+        if end >= 1e4:
+            ax.xaxis.set_major_formatter(EngFormatter(sep=""))
+
+
+def _error_limits(curves: Sequence[Array]) -> tuple[float, float]:
+    """From the least error to a little over the start, so that diverging runs leave the panel."""
+    errors = np.concatenate([values.ravel() for values in curves])
+    errors = errors[np.isfinite(errors) & (errors > 0)]
+    if not errors.size:
+        return 1e-3, 1.0
+    top = min(errors.max(), 30 * max(values[:, 0].max() for values in curves) or np.inf)
+    return max(min(errors.min(), top), top * 1e-9) / 1.5, top * 1.5

@@ -1,0 +1,177 @@
+"""How training ended: one number for each run, rival by rival."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.lines import Line2D
+from matplotlib.ticker import PercentFormatter
+
+from workbook.common import Array
+from workbook.common.table import figures
+from workbook.experiments import report, stats
+from workbook.experiments.runs import Runs
+from workbook.plots.figure import Figure, panel
+from workbook.plots.learning import HUGE, labelled
+from workbook.plots.style import explain, ink, literal, style
+from workbook.plots.themes import themed
+
+SHARES = ("accuracy", "succeeded")
+
+
+@themed()
+def dots(
+    results: Runs | Mapping[Any, Any],
+    measure: str = "mse",
+    part: str = "test",
+    *,
+    ax: Axes | None = None,
+    xlim: tuple[float, float] | None = None,
+) -> Figure:
+    """A dot for each run and a row for each rival, with the mean and its 95% interval.
+
+    A rival is `Runs`, or one value for each run; `measure` is then only the axis label.
+    Values past the limits, infinite ones too, are arrows at the edge.
+    """
+    figure, ax = panel(ax)
+    rivals = labelled(results)
+    rows = [_values(runs, measure, part) for runs in rivals.values()]
+    if isinstance(next(iter(rivals.values())), Runs):
+        _measure_axis(ax, "x", measure, part)
+    else:
+        ax.set_xlabel(measure)
+    low, high = xlim or _limits(np.concatenate([v for v, _ in rows]), ax.get_xscale() == "log")
+    for row, (label, (values, middle)) in enumerate(zip(rivals, rows, strict=True)):
+        looks = style(ax, label, marker=True)
+        # The golden ratio spreads the dots evenly with no random numbers.
+        y = row + 0.5 * (np.arange(len(values)) * 0.618 % 1 - 0.5)
+        sides = {"<": values < low, ">": values > high}
+        for marker, chosen in (sides | {looks["marker"]: ~(sides["<"] | sides[">"])}).items():
+            if chosen.any():
+                x = values[chosen].clip(low, high)
+                ax.plot(
+                    x,
+                    y[chosen],
+                    marker,
+                    color=looks["color"],
+                    ms=5,
+                    mew=0,
+                    alpha=0.55,
+                    clip_on=False,
+                )
+        ends = np.clip([middle.low, middle.mean, middle.high], low, high)
+        ax.plot(ends, [row] * 3, "-|", color=ink(), markevery=[1], ms=16, mew=2.2, clip_on=False)
+        _explain_bar(ax, middle)
+    ax.set_yticks(range(len(rivals)), list(rivals))
+    ax.set(xlim=(low, high), ylim=(len(rivals) - 0.5, -0.5))
+    ax.tick_params(axis="y", length=0)
+    return figure
+
+
+@themed()
+def sweep(
+    results: Mapping[Any, Any],
+    measure: str = "mse",
+    part: str = "test",
+    *,
+    label: str = "",
+    ax: Axes | None = None,
+    ylim: tuple[float, float] | None = None,
+) -> Figure:
+    """A measure against the setting that was varied, with single runs and 95% intervals.
+
+    The labels of `results` are numbers, or sizes such as (8,), and its values are as for `dots`.
+    Values past the limits, infinite ones too, are drawn at the edge.
+    """
+    figure, ax = panel(ax)
+    x = np.array([np.sum(setting) for setting in results], float)
+    rows = [_values(runs, measure, part) for runs in results.values()]
+    if isinstance(next(iter(results.values())), Runs):
+        _measure_axis(ax, "y", measure, part)
+    else:
+        ax.set_ylabel(measure)
+    if x.min() > 0 and x.max() >= 16 * x.min():
+        ax.set_xscale("log")
+    every = np.concatenate([values for values, _ in rows])
+    low, high = _limits(every, ax.get_yscale() == "log")
+    if ax.lines:  # an earlier sweep in this panel must stay in view
+        low, high = min(low, ax.get_ylim()[0]), max(high, ax.get_ylim()[1])
+    low, high = ylim or (low, high)
+    looks = style(ax, label, marker=True)
+    if measure != "succeeded":
+        at = np.repeat(x, [len(values) for values, _ in rows])
+        ax.plot(
+            at, every.clip(low, high), ".", color=looks["color"], alpha=0.2, mew=0, clip_on=False
+        )
+    mean, lower, upper = np.clip([[m.mean, m.low, m.high] for _, m in rows], low, high).T
+    ax.vlines(x, lower, upper, color=looks["color"], linewidth=2.2)
+    ax.plot(x, mean, label=literal(label), clip_on=False, **looks)
+    _explain_bar(ax, *(middle for _, middle in rows))
+    ax.set(xlabel=", ".join(getattr(results, "fields", ())) or ax.get_xlabel(), ylim=(low, high))
+    return figure
+
+
+@themed()
+def heat_map(
+    grid: Mapping[Any, Runs], measure: str = "mse", part: str = "test", *, ax: Axes | None = None
+) -> Figure:
+    """A comparison over two settings: the first down the side and the second along the foot."""
+    if not all(isinstance(label, tuple) and len(label) == 2 for label in grid):
+        raise ValueError("A heat map needs two varied settings, as in compare(hidden=…, decay=…).")
+    figure, ax = panel(ax)
+    rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*grid, strict=True))
+    middles = [[_values(grid[row, column], measure, part)[1] for column in columns] for row in rows]
+    values = np.array([[middle.mean for middle in row] for row in middles])
+    log = measure not in SHARES
+    low, high = _limits(values.ravel(), log)
+    shade = (LogNorm if log else Normalize)(low, high)(values.clip(low, high).ravel())
+    shade = (1 - shade if log else shade).reshape(values.shape)  # bright is good
+    ax.pcolormesh(
+        np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, shade, vmin=0, vmax=1
+    )
+    for (i, j), value in np.ndenumerate(values):
+        text = figures(value) if log else f"{value:.1%}"
+        text += "*" * (middles[i][j].of == "median")
+        ax.text(
+            j, i, text, ha="center", va="center", color="black" if shade[i, j] > 0.5 else "white"
+        )
+    ax.set_xticks(range(len(columns)), map(report.label_of, columns))
+    ax.set_yticks(range(len(rows)), map(report.label_of, rows))
+    ax.set(**dict(zip(("ylabel", "xlabel"), getattr(grid, "fields", ()), strict=False)))
+    medians = any(middle.of == "median" for row in middles for middle in row)
+    ax.set_title(
+        f"Mean {report.name_of(measure, part)}" + " (* median: some runs failed)" * medians
+    )
+    return figure
+
+
+def _values(rival: Any, measure: str, part: str) -> tuple[Array, stats.Interval]:
+    if isinstance(rival, Runs):
+        values = rival.measure(measure, part)
+        return values.astype(float), report.estimate(rival, values)
+    return np.asarray(rival, float), stats.summarize(rival)
+
+
+def _measure_axis(ax: Axes, which: str, measure: str, part: str) -> None:
+    ax.set(**{f"{which}label": report.name_of(measure, part)})
+    if measure in SHARES:
+        getattr(ax, f"{which}axis").set_major_formatter(PercentFormatter(1))
+    else:
+        ax.set(**{f"{which}scale": "log"})
+
+
+def _limits(values: Array, log: bool) -> tuple[float, float]:
+    shown = values[(abs(values) < HUGE) & ((values > 0) | (not log))]
+    low, high = (shown.min(), shown.max()) if shown.size else (1.0, 1.0)
+    margin = 0.06 * (high - low) or 0.02 * abs(high) or 0.02
+    return (low / 1.3, high * 1.3) if log else (low - margin, high + margin)
+
+
+def _explain_bar(ax: Axes, *middles: stats.Interval) -> None:
+    for of in dict.fromkeys(middle.of for middle in middles):
+        key = Line2D([], [], color=ink(), marker="|", ms=10, mew=2.2)
+        explain(ax, f"{of} and its 95% interval", key)

@@ -1,0 +1,78 @@
+"""How figures look. The environment variable WORKBOOK_THEME chooses among the themes."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import matplotlib
+from cycler import cycler
+
+from workbook.common import checks
+
+# A figure is 9 inches wide. Across a 13⅓ inch slide, its 12 pt text becomes 16 pt or more.
+WIDTH = 9.0
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#8C6D31"]
+BRIGHT = ["#56B4E9", "#FF8F40", "#2FD1A0", "#EE9FCB", "#F0E442", "#9FA8FF", "#CCCCCC", "#C9A66B"]
+GREYS = ["#000000", "#666666", "#333333", "#888888", "#1A1A1A", "#777777", "#4D4D4D", "#999999"]
+
+
+def _inks(ink: str, paper: str, colours: list[str]) -> dict[str, Any]:
+    inked = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+    return {
+        **dict.fromkeys((*inked, "patch.edgecolor", "hatch.color"), ink),
+        **dict.fromkeys(("figure.facecolor", "axes.facecolor"), paper),
+        "axes.prop_cycle": cycler(color=colours),
+    }
+
+
+_NOTEBOOK = _inks("#222222", "white", COLOURS) | {
+    "font.size": 12,
+    "axes.titlesize": 12,
+    "axes.titleweight": "bold",
+    "figure.titlesize": 12,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.formatter.useoffset": False,
+    "axes.formatter.limits": (-5, 7),
+    "lines.linewidth": 2.2,
+    "legend.frameon": False,
+    "image.cmap": "cividis",
+    "text.parse_math": False,  # a name such as $x_1$ stays as typed, and drawing is faster
+    "svg.hashsalt": "workbook",  # the same figure gives the same file
+    "pdf.fonttype": 42,
+}
+THEMES: dict[str, Any] = {
+    "notebook": _NOTEBOOK,
+    "slides": _NOTEBOOK,
+    "dark": _NOTEBOOK | _inks("#EEEEEE", "#16181D", BRIGHT),
+    "print": _NOTEBOOK | _inks("black", "white", GREYS) | {"image.cmap": "gray"},
+}
+WIDESCREEN = ("slides", "dark")  # 16:9, whatever height a figure asks for
+
+_lock = threading.RLock()  # matplotlib's settings are global, and a lab may draw on a thread
+_active: list[str] = []
+
+
+def current() -> str:
+    return _active[-1] if _active else os.environ.get("WORKBOOK_THEME", "notebook")
+
+
+@contextmanager
+def themed(name: str | None = None) -> Iterator[None]:
+    """Use a theme inside a `with` block or a decorated function, and change nothing outside."""
+    with _lock:
+        name = name or current()
+        checks.one_of("theme", name, THEMES)
+        if _active[-1:] == [name]:
+            yield
+            return
+        _active.append(name)
+        try:
+            with matplotlib.rc_context(THEMES[name]):
+                yield
+        finally:
+            _active.pop()

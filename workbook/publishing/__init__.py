@@ -1,0 +1,1 @@
+"""Executing chapters, and turning what they show into figures, slides and a web book."""

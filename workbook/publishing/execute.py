@@ -1,0 +1,98 @@
+"""Running a chapter in a fresh kernel, and reading the records that its cells leave."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_client.manager import AsyncKernelManager
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, DeadKernelError
+
+from workbook.teaching.records import MIME
+
+
+@dataclass(frozen=True)
+class Executed:
+    """A notebook with its outputs. The file that it came from is never written to."""
+
+    path: Path
+    notebook: Any
+    failure: str | None  # which cell failed and why, in one line
+
+    def records(self, *kinds: str) -> list[dict[str, Any]]:
+        """What labs, figures, claims and exercises recorded, each with the index of its `cell`."""
+        return [
+            {**output["data"][MIME], "cell": index}
+            for index, cell in enumerate(self.notebook.cells)
+            for output in cell.get("outputs", ())
+            if output.get("data", {}).get(MIME, {}).get("kind") in kinds
+        ]
+
+
+def read(path: Path) -> Any:
+    try:
+        return nbformat.read(path, as_version=4)
+    except (ValueError, AttributeError, nbformat.ValidationError):
+        raise ValueError(
+            f"{path} is not a Jupyter notebook. Save it again from JupyterLab."
+        ) from None
+
+
+def execute(path: Path, settings: Mapping[str, str] | None = None, then: str = "") -> Executed:
+    """Run a notebook in its own folder, with `settings` as environment variables.
+
+    `then` is code for one more cell at the end.
+    """
+    notebook, failure = read(path), None
+    notebook.cells += [nbformat.v4.new_code_cell(then)] * bool(then)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = []  # saved outputs must not pass for new ones if a cell fails
+    started: list[int] = []
+    # With no folders to search, "python3" is this very Python, whatever kernels are installed.
+    specs = KernelSpecManager(kernel_dirs=[])
+    client = NotebookClient(
+        notebook,
+        km=AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs),
+        store_widget_state=False,
+        record_timing=False,
+        resources={"metadata": {"path": str(path.parent)}},
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+        extra_arguments=["--log-level=ERROR"],
+    )
+    env = {**os.environ, "WORKBOOK_STRICT": "0", **(settings or {})}
+    try:
+        client.execute(env=env, cleanup_kc=True)
+    except CellExecutionError as error:
+        failure = _failure(path, started[-1], f"{error.ename}: {error.evalue}")
+    except DeadKernelError:
+        failure = _failure(path, started[-1], "the kernel died, perhaps for lack of memory")
+    broken = Executed(path, notebook, None).records("error")
+    if broken and not failure:
+        failure = _failure(path, broken[0]["cell"], broken[0]["message"])
+    return Executed(path, notebook, failure)
+
+
+def execute_all(
+    paths: Sequence[Path], settings: Mapping[str, str] | None = None
+) -> Iterator[Executed]:
+    """Run notebooks in turn, telling the terminal how far it is and which cells failed."""
+    for path in paths:
+        read(path)  # a file that is no notebook is refused before any work is done
+    for number, path in enumerate(paths, 1):
+        print(f"[{number}/{len(paths)}] Running {path.stem}", file=sys.stderr, flush=True)
+        executed = execute(path, settings)
+        if executed.failure:
+            print(executed.failure, file=sys.stderr)
+        yield executed
+
+
+def _failure(path: Path, index: int, why: str) -> str:
+    plain = re.sub(r"\x1b\[[0-9;]*m", "", why)
+    return f"{path.stem}, cell {index + 1} failed. {' '.join(plain.split())}"

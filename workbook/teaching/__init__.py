@@ -1,0 +1,1 @@
+"""What a chapter is made of: labs, named figures, claims and exercises."""

@@ -1,0 +1,82 @@
+"""A lab: a function from settings to a figure, with controls."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from workbook.common.pieces import code
+from workbook.common.progress import in_notebook
+from workbook.teaching import records
+from workbook.teaching.controls import Choice
+from workbook.teaching.figures import drawn_by
+from workbook.teaching.lab_view import LabView
+
+
+class Lab:
+    """Call it like the function that it wraps. `show()` gives it controls in a notebook."""
+
+    def __init__(
+        self, draw: Callable[..., Any], name: str, caption: str, controls: dict[str, Choice]
+    ) -> None:
+        functools.update_wrapper(self, draw)
+        self.draw, self.name, self.caption, self.controls = draw, name, caption, controls
+        parameters = inspect.signature(draw).parameters
+        self.first: dict[str, Any] = {}  # the settings that the lab opens with
+        for argument, control in controls.items():
+            if not isinstance(control, Choice):
+                raise ValueError(f"{argument}= must be a wb.Slider or a wb.Choice.")
+            if argument not in parameters:
+                raise ValueError(
+                    f"{draw.__name__} has no argument {argument!r} to control. Add it."
+                )
+            default = parameters[argument].default
+            index = 0 if default is inspect.Parameter.empty else control.index(default)
+            self.first[argument] = control.values[index]
+        if "seed" in parameters and "seed" not in controls:
+            default = parameters["seed"].default
+            self.first["seed"] = 0 if default is inspect.Parameter.empty else default
+
+    def __call__(self, *arguments: Any, **settings: Any) -> Figure:
+        given = inspect.signature(self.draw).bind_partial(*arguments, **settings).arguments
+        return drawn_by(self.draw, **(self.first | given))
+
+    def show(self) -> LabView:
+        view = LabView(self)
+        view.show()
+        return view
+
+    def code(self, settings: dict[str, Any]) -> str:
+        """The call that draws the picture for these settings."""
+        arguments = ", ".join(f"{name}={code(value)}" for name, value in settings.items())
+        return f"{self.draw.__name__}({arguments})"
+
+    def extremes(self) -> Iterator[dict[str, Any]]:
+        """The first settings, with each control in turn at each end or on each option."""
+        for argument, control in self.controls.items():
+            for value in control.worth_testing():
+                if value != self.first[argument]:
+                    yield self.first | {argument: value}
+
+    def __repr__(self) -> str:
+        return f"<lab {self.name!r}: {self.code(self.first)}>"
+
+
+def lab(name: str, caption: str, /, **controls: Choice) -> Callable[[Callable[..., Any]], Lab]:
+    """Give the decorated function a control for each named argument, and show it.
+
+    The function's defaults are the first settings. An argument `seed` gets the *new seed* button.
+    """
+    records.check_name(name)
+
+    def decorate(draw: Callable[..., Any]) -> Lab:
+        made = Lab(draw, name, caption, controls)
+        if in_notebook():
+            made.show()
+        return made
+
+    return decorate

@@ -1,0 +1,47 @@
+"""What a cell leaves in its output for the tests and for `workbook claims`, `figures` and `slides`.
+
+They steer a chapter through environment variables:
+
+- WORKBOOK_STRICT=1 makes a broken lab or an overturned claim raise, where a student gets a message
+- WORKBOOK_FORMATS=png,svg adds each figure to its record in those formats
+"""
+
+import os
+import re
+from base64 import b64encode
+from typing import Any
+
+from matplotlib.figure import Figure
+
+from workbook.common.progress import in_notebook
+from workbook.plots.figure import export
+
+MIME = "application/vnd.workbook+json"
+
+
+def strict() -> bool:
+    return os.environ.get("WORKBOOK_STRICT") == "1"
+
+
+def check_name(name: str) -> None:
+    """Names become file names and link targets, so they are kept plain."""
+    if not isinstance(name, str) or not re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,79}", name):
+        raise ValueError(
+            f"The name {name!r} will be a file name. Use small letters, digits and hyphens, "
+            'as in "rate-race", and put the title in the caption.'
+        )
+
+
+def record(kind: str, name: str, figure: Figure | None, **facts: Any) -> dict[str, Any]:
+    """The part of an output that programs read."""
+    formats = os.environ.get("WORKBOOK_FORMATS", "").split(",") if figure else []
+    files = {f: b64encode(export(figure, f)).decode() for f in formats if f and figure}
+    return {MIME: {"kind": kind, "name": name, "files": files, **facts}}
+
+
+def show(bundle: dict[str, Any], **metadata: Any) -> None:
+    """Put an output under the current cell. Outside a notebook, do nothing."""
+    if in_notebook():
+        from IPython.display import display
+
+        display(bundle, raw=True, metadata=metadata)

@@ -1,0 +1,38 @@
+"""Settings shared by the tests and by the notebooks that nbval runs."""
+
+import importlib
+import os
+
+import pytest
+from hypothesis import settings
+
+# Kernels inherit this: a broken lab or an overturned claim then raises, and so fails its cell.
+os.environ["WORKBOOK_STRICT"] = "1"
+
+settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.suffix == ".ipynb":
+            item.add_marker(pytest.mark.notebook)
+
+
+@pytest.fixture(scope="session")
+def lacking():
+    """Skip a test that lacks an optional tool. In CI nothing is optional, so it fails."""
+    return pytest.fail if os.environ.get("CI") else pytest.skip
+
+
+@pytest.fixture(scope="session")
+def optional(lacking):
+    """Import an oracle or another optional package."""
+
+    def load(name):
+        try:
+            return importlib.import_module(name)
+        except ImportError:
+            lacking(f"{name} is not installed: see the extras in pyproject.toml")
+
+    return load

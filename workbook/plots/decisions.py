@@ -11,6 +11,7 @@ from matplotlib.lines import Line2D
 
 from workbook.common import Array
 from workbook.data.dataset import Dataset
+from workbook.data.splits import Given, InOrder
 from workbook.experiments import report
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel
@@ -19,6 +20,7 @@ from workbook.plots.style import MARKERS, explain, ink, literal
 from workbook.plots.themes import themed
 
 GRID = 64  # points along each side of a map
+POINTS = 160  # along a curve
 
 
 @themed()
@@ -30,19 +32,19 @@ def fits(
     xlim: tuple[float, float] | None = None,
     ylim: tuple[float, float] | None = None,
 ) -> Figure:
-    """The curves that networks with one input have fitted, over the patterns of their table."""
-    figure, ax = panel(ax)
+    """The curves that networks with one input have fitted, over the patterns of their table.
+
+    If the split is the same in every run, only the training patterns are drawn in full.
+    """
     rivals = labelled(results)
-    data = next(iter(rivals.values())).experiment.data
-    if len(data.inputs) != 1 or data.classes or data.n_outputs != 1:
-        raise ValueError("fits draws one number against one input. For two inputs, use regions.")
-    x = np.linspace(*(xlim or span(data.x[:, 0])), 100)
-    ax.plot(data.x, data.t, "o", color=ink(), ms=4, mew=0, alpha=0.7, zorder=4, label="patterns")
+    first = next(iter(rivals.values()))
+    data = first.experiment.data
+    x = along(data, xlim)
+    figure, ax = panel(ax)
+    dots_on_curve(ax, first)
     for label, runs in rivals.items():
         band(x, report.independent(runs, runs.predict(x, epoch)), label or "networks", ax=ax)
-    ax.set(
-        xlabel=data.inputs[0], ylabel=data.target, xlim=x[[0, -1]], ylim=ylim or span(data.t, 0.2)
-    )
+    ax.set(xlim=x[[0, -1]], ylim=ylim or span(data.t, 0.2))
     return figure
 
 
@@ -52,13 +54,14 @@ def regions(
 ) -> Figure:
     """Which class networks with two inputs give each point: one run's answer, or the vote of all.
 
-    The vote is pale where the networks disagree.
+    The vote is pale where the networks disagree, and one run's answer where it is unsure.
+    If the split is the same in every run, only the training patterns are drawn.
     """
-    figure, ax = panel(ax)
     data = runs.experiment.data
-    if len(data.inputs) != 2 or not data.classes:
-        raise ValueError("regions draws classes over two inputs. For one input, use fits.")
     xs, ys, points = plane(data)
+    if run is not None and run not in range(len(runs)):
+        raise ValueError(f"There is no run {run!r}. Choose from 0 to {len(runs) - 1}.")
+    figure, ax = panel(ax)
     o = runs.outputs(points, epoch, None if run is None else [run])
     o = np.concatenate([1 - o, o], axis=-1) if o.shape[-1] == 1 else o
     chosen = o == o.max(axis=-1, keepdims=True)  # a diverged run chooses nothing
@@ -70,14 +73,14 @@ def regions(
     image = shade.reshape(GRID, GRID, 4)
     ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="bilinear")
     if run is not None:  # the boundary is where the best class is only just ahead of the rest
-        for n in range(len(data.classes) - 1):
+        for n in range(len(data.classes) - 1):  # the last class borders only on these
             lead = o[0, :, n] - np.delete(o[0], n, axis=-1).max(axis=-1)
             if lead.min() < 0 < lead.max():
-                ax.contour(xs, ys, lead.reshape(GRID, GRID), [0], colors=ink(), linewidths=1.5)
-                explain(ax, "boundary", Line2D([], [], color=ink(), linewidth=1.5))
+                ax.contour(xs, ys, lead.reshape(GRID, GRID), [0], colors=ink(), linewidths=2.2)
+        explain(ax, "boundary", Line2D([], [], color=ink(), linewidth=2.2))
     else:
         explain(ax, "pale: the networks disagree", Line2D([], [], linestyle=""))
-    scatter(ax, data)
+    scatter(ax, data[trained_on(runs)])
     ax.set(xlim=extent[:2], ylim=extent[2:])
     return figure
 
@@ -92,8 +95,43 @@ def scatter(ax: Axes, data: Dataset) -> None:
     ax.set(xlabel=data.inputs[0], ylabel=data.inputs[1])
 
 
+def dots_on_curve(ax: Axes, runs: Runs, alpha: float = 0.7) -> None:
+    """Patterns with one input. Those that no run trained on are faint."""
+    data, seen = runs.experiment.data, trained_on(runs)
+    label = "patterns" if seen.all() else "training patterns"
+    size = 4 if seen.sum() > 40 else 6
+    x, t = data.x[:, 0], data.t
+    ax.plot(x[seen], t[seen], "o", color=ink(), ms=size, mew=0, alpha=alpha, zorder=4, label=label)
+    if not seen.all():
+        ax.plot(x[~seen], t[~seen], "+", color="0.6", ms=4, mew=0.7, zorder=0, label="unseen")
+    ax.set(xlabel=data.inputs[0], ylabel=data.target)
+
+
+def trained_on(runs: Runs) -> Array:
+    """For each pattern, whether the split lets any run train on it."""
+    data, split = runs.experiment.data, runs.experiment.split
+    if isinstance(split, Given | InOrder):
+        return np.isin(np.arange(len(data)), split(data, runs.seed, 0).train)
+    return np.ones(len(data), bool)
+
+
+def along(data: Dataset, xlim: tuple[float, float] | None = None) -> Array:
+    """Points along the one input, at which to draw a curve."""
+    if len(data.inputs) != 1 or data.levels or data.classes or data.n_outputs != 1:
+        raise ValueError(
+            "A curve needs one number as input and one as target. "
+            "For classes over two inputs, use regions or unit_lines."
+        )
+    return np.linspace(*(xlim or span(data.x[:, 0])), POINTS)
+
+
 def plane(data: Dataset) -> tuple[Array, Array, Array]:
     """A grid over two inputs: its x values, its y values, and all its points in rows."""
+    if len(data.inputs) != 2 or data.levels or not data.classes:
+        raise ValueError(
+            "A map needs two numbers as inputs and classes as targets. "
+            "For a curve over one input, use fits or unit_parts."
+        )
     xs, ys = (
         np.linspace(*span(column, 0.25 if len(data) < 20 else 0.06), GRID) for column in data.x.T
     )

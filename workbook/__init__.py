@@ -21,9 +21,14 @@ from workbook.nn import init
 from workbook.nn import losses as loss
 from workbook.nn.activations import Activation
 from workbook.nn.network import Network
+from workbook.optimizers import surfaces
 from workbook.optimizers.adam import Adam
+from workbook.optimizers.delta_bar_delta import DeltaBarDelta
 from workbook.optimizers.descent import Descent
+from workbook.optimizers.genetic import Genetic
+from workbook.optimizers.rates import Annealed, RaiseOrLower, RateByFanIn
 from workbook.optimizers.rprop import Rprop
+from workbook.optimizers.swarm import Swarm
 
 # These need SciPy, pandas, matplotlib or ipywidgets, so they load when they are first used.
 _MODULES = {"plots": "plots", "stats": "experiments.stats"}
@@ -37,27 +42,36 @@ _NAMES = {
     "higher": "teaching.evidence",
     "lab": "teaching.labs",
     "lower": "teaching.evidence",
+    "read_table": "data.reading",
     "scoreboard": "teaching.checking",
     "solution": "teaching.checking",
     "source": "teaching.source",
+    "study": "experiments.study",
+    "upload": "teaching.upload",
 }
 
 __all__ = [
     "Activation",
     "Adam",
+    "Annealed",
     "Comparison",
     "Dataset",
     "Decision",
+    "DeltaBarDelta",
     "Descent",
     "EarlyStopping",
     "Experiment",
+    "Genetic",
     "Given",
     "Goal",
     "InOrder",
     "KFold",
     "Network",
+    "RaiseOrLower",
+    "RateByFanIn",
     "Rprop",
     "Runs",
+    "Swarm",
     "base_seed",
     "compare",
     "datasets",
@@ -65,6 +79,7 @@ __all__ = [
     "loss",
     "prepare",
     "present",
+    "surfaces",
 ]
 __all__ += [*_MODULES, *_NAMES]
 

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import ast
 import copy
 import inspect
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -36,7 +38,7 @@ class Exercise:
     @property
     def solution_code(self) -> str:
         if inspect.isfunction(self.solution) or inspect.isclass(self.solution):
-            return textwrap.dedent(inspect.getsource(self.solution))
+            return _without_annotations(textwrap.dedent(inspect.getsource(self.solution)))
         return code(self.solution)
 
     @classmethod
@@ -124,3 +126,18 @@ def _mismatch(case: tuple[Any, ...], got: Any, solution: Callable[..., Any]) -> 
             for value in (case, got, wanted)
         )
     return f"Given {given}, your function returns {yours}. It should return {right}."
+
+
+def _without_annotations(source: str) -> str:
+    """Source that a student can paste into a chapter, where our names for types are unknown."""
+    text = source.encode()  # ast counts columns in bytes
+    starts = [0, *accumulate(map(len, text.splitlines(keepends=True)))]
+    cuts = []
+    for node in ast.walk(ast.parse(source)):
+        for field, sign in (("annotation", b":"), ("returns", b"->")):
+            if hint := getattr(node, field, None):
+                start = text.rindex(sign, 0, starts[hint.lineno - 1] + hint.col_offset)
+                cuts.append((start, starts[hint.end_lineno - 1] + hint.end_col_offset))
+    for start, end in sorted(cuts, reverse=True):
+        text = text[:start].rstrip(b" ") + text[end:]
+    return text.decode()

@@ -63,6 +63,8 @@ class LabView:
                 widgets.HTML(_caption_and_style(lab)),
             ]
         )
+        self.picture.add_class("wb-picture")
+        self.box.add_class(f"wb-live-{lab.name}")
         self.box.add_class("wb-live").add_class("tex2jax_ignore").add_class("mathjax_ignore")
 
     def show(self) -> None:

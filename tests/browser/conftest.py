@@ -1,0 +1,35 @@
+"""Chromium, and a JupyterLab that `workbook start` has started.
+
+def test_something(server, open_notebook):
+    notebook = open_notebook(server.write("tiny.ipynb", "1 + 1"))  # or a chapter's file name
+    notebook.run_all()
+    notebook.page.get_by_text("2").wait_for()
+"""
+
+from contextlib import ExitStack
+
+import driver
+import pytest
+
+
+# Not for the whole session: while Playwright runs, its event loop would disturb other tests.
+@pytest.fixture(scope="module")
+def browser(lacking, optional):
+    optional("playwright.sync_api")
+    if not driver.find_chromium():
+        lacking("Chromium is not on the PATH")
+    with driver.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="module")
+def server(browser, tmp_path_factory):
+    with driver.workbook_start(tmp_path_factory.mktemp("jupyter")) as server:
+        yield server
+
+
+@pytest.fixture
+def open_notebook(browser, server):
+    """Opens notebooks as `Server.open` does, and shuts their kernels down after the test."""
+    with ExitStack() as opened:
+        yield lambda name, **how: opened.enter_context(server.open(browser, name, **how))

@@ -33,13 +33,14 @@ class Work:
         # Patterns passed forward and backward, updates, and patterns that an order looked at.
         self.forward, self.backward, self.updates, self.inspected = self.counts
         self._batch: Stack | None = None
-        self._point = np.empty(0)
+        self._point = b""
         self._went_back = False
 
     def count(self, weights: Array, batch: Stack, backward: bool) -> None:
         """An error or a gradient was asked for. Both at one point share their forward pass."""
-        if batch is not self._batch or not (weights == self._point).all():
-            self._batch, self._point, self._went_back = batch, np.array(weights), False
+        point = weights.tobytes()
+        if batch is not self._batch or point != self._point:
+            self._batch, self._point, self._went_back = batch, point, False
             self.forward += batch.sizes
         if backward and not self._went_back:
             self._went_back = True

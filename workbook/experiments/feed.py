@@ -23,8 +23,8 @@ class Feed:
         self.orders: dict[int, Iterator[Array | Shown]] = {  # those that have not ended
             run: iter(order(part)) for run, part in enumerate(parts)
         }
-        self.shown = [Shown(np.arange(0), part.data.x) for part in parts]  # each run's epoch
-        self.plain = np.zeros(len(parts), bool)  # whose epoch is its training part, as it is
+        self.shown: dict[int, tuple[Array, Array | None]] = {}  # each run's rows, and new inputs
+        self.plain = [False] * len(parts)  # whose epoch is its training part, as it is
         self.presented: list[list[Array]] | None = [[] for _ in parts] if log else None
         self.sizes = np.zeros(len(parts), int)  # patterns in each run's epoch
         self.done = np.zeros(len(parts), int)  # how many of them it has had
@@ -38,9 +38,9 @@ class Feed:
         The `starting` runs begin a new epoch. Runs that are not `live` get anything.
         """
         if self.orders or self.presented:
-            for run in np.flatnonzero(starting).tolist():
+            for run in np.flatnonzero(starting & live).tolist():
                 self._begin_epoch(run)
-        if self.batch is None and self.plain.all():  # plain batch learning copies nothing
+        if self.batch is None and all(self.plain):  # plain batch learning copies nothing
             return [self.whole], live.copy()
 
         self.done[starting | ~live] = 0
@@ -58,17 +58,17 @@ class Feed:
         part = self.parts[run]
         epoch = next(self.orders[run], None) if run in self.orders else None
         if epoch is not None:
-            rows, x = _checked(epoch, part)
-            self.shown[run], self.sizes[run] = Shown(rows, x), len(rows)
-            self.plain[run] = self.batch is None and np.array_equal(rows, np.arange(len(part)))
-            self.plain[run] &= not isinstance(epoch, Shown)
+            rows, x = self.shown[run] = _checked(epoch, part)
+            self.sizes[run] = len(rows)
+            whole = self.batch is None and x is None
+            self.plain[run] = whole and np.array_equal(rows, np.arange(len(part)))
             self.stale.add(run)
         elif self.sizes[run] == 0:
             raise ValueError("The presentation order yields nothing. Yield each epoch's rows.")
         else:
             self.orders.pop(run, None)  # the order has ended, so its last epoch repeats
         if self.presented:
-            self.presented[run].append(part.data.rows[self.shown[run].rows])
+            self.presented[run].append(part.data.rows[self.shown[run][0]])
 
     def _next_patterns(self, updates: int, width: int) -> tuple[Array, Array]:
         """Inputs and targets of the next batches, (updates, runs, units, width)."""
@@ -78,22 +78,24 @@ class Feed:
         while self.stale:
             run = self.stale.pop()
             rows, x = self.shown[run]
-            self.x[run, : len(rows), :-1], self.t[run, : len(rows)] = x, self.parts[run].t[rows]
+            part = self.parts[run]
+            self.x[run, : len(rows), :-1] = part.data.x.take(rows, axis=0) if x is None else x
+            self.t[run, : len(rows)] = part.t.take(rows, axis=0)
         runs, room = self.x.shape[:2]
         places = np.minimum(self.done[:, None] + np.arange(updates * width), room - 1)
         places = (places + room * np.arange(runs)[:, None]).reshape(runs, updates, width)
         x, t = (a.reshape(runs * room, -1).take(places.swapaxes(0, 1), 0) for a in (self.x, self.t))
-        return x.mT, np.ascontiguousarray(t.mT)
+        return x.mT, t.transpose(0, 3, 1, 2).copy().swapaxes(1, 2)  # in memory, as the outputs
 
 
-def _checked(epoch: Array | Shown, part: Training) -> Shown:
+def _checked(epoch: Array | Shown, part: Training) -> tuple[Array, Array | None]:
     rows = np.asarray(epoch.rows if isinstance(epoch, Shown) else epoch)
     rows = np.flatnonzero(rows) if rows.dtype == bool else rows
     if rows.size == 0:
         raise ValueError("The presentation order gave an empty epoch. Yield at least one row.")
     if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(part):
         raise ValueError(f"A presentation order must yield row numbers from 0 to {len(part) - 1}.")
-    x = epoch.x if isinstance(epoch, Shown) else part.data.x.take(rows, axis=0)
-    if np.shape(x) != (len(rows), part.data.x.shape[1]):
+    x = epoch.x if isinstance(epoch, Shown) else None
+    if x is not None and np.shape(x) != (len(rows), part.data.x.shape[1]):
         raise ValueError(f"Shown inputs have shape {np.shape(x)}. Give one pattern for each row.")
-    return Shown(rows.copy(), x)
+    return rows.copy(), x

@@ -14,7 +14,7 @@ from workbook.data.present import Fixed, Shuffled, Training
 from workbook.experiments.feed import Feed
 from workbook.experiments.monitor import Monitor, Record
 from workbook.experiments.network_error import NetworkError
-from workbook.experiments.prepared import network_for, prepare
+from workbook.experiments.prepared import network_for, prepare_all
 
 if TYPE_CHECKING:
     from workbook.experiments.experiment import Experiment
@@ -31,7 +31,7 @@ def train_block(
     report: Callable[[float], None] = lambda share: None,
 ) -> Trained:
     """Train the runs with these numbers together, as the rows of one array of weights."""
-    prepared = [prepare(experiment, seed, run) for run in runs]
+    prepared = prepare_all(experiment, seed, runs)
     network = network_for(experiment, prepared[0])
     objective = NetworkError(experiment, network, seed, runs)
     monitor = Monitor(experiment, prepared, objective, snapshots)
@@ -43,8 +43,8 @@ def train_block(
         return o[i, :, : len(prepared[i].train)].T.copy()
 
     parts = [
-        Training(p.train, p.targets(p.train), experiment.epochs, partial(outputs, i), seed, runs[i])
-        for i, p in enumerate(prepared)
+        Training(prepared[i].train, t, experiment.epochs, partial(outputs, i), seed, runs[i])
+        for i, t in enumerate(monitor.parts["train"].targets)
     ]
     order = experiment.presentation or (Fixed() if experiment.batch is None else Shuffled())
     feed = Feed(order, parts, monitor.parts["train"].stack, experiment.batch, snapshots)
@@ -52,13 +52,12 @@ def train_block(
     ended = monitor.live.copy()
     monitor.end_epoch(weights, ended)
     updates = _endless(experiment.optimizer, weights, objective)
-    while monitor.live.any():
-        batches, ended = feed.until_an_epoch_ends(ended & monitor.live, monitor.live)
-        share = int(monitor.epoch.max()) / experiment.epochs
+    while np.count_nonzero(monitor.live):
+        batches, ended = feed.until_an_epoch_ends(ended, monitor.live)
         for objective.batch in batches:
             weights = next(updates)
             objective.work.count_update()
-            report(share)
+            report(monitor.furthest / experiment.epochs)
         monitor.end_epoch(weights, ended)
     return monitor.record(), feed.presented
 

@@ -18,14 +18,16 @@ class Measures:
 
     def __init__(self, prepared: Sequence[Prepared], part: str, dtype: np.dtype) -> None:
         tables = [getattr(run, part) for run in prepared]
-        targets = [run.targets(table) for run, table in zip(prepared, tables, strict=True)]
-        self.stack = stack([table.x for table in tables], targets, dtype)
+        distinct = {run: run.targets(getattr(run, part)) for run in set(prepared)}
+        self.targets = [distinct[run] for run in prepared]
+        self.stack = stack([table.x for table in tables], self.targets, dtype)
         self.unit = np.array([run.scale.spread for run in prepared])  # (runs, outputs)
         self.share = self.unit**2 / (self.stack.sizes[:, None] * self.unit.shape[1])
         if tables[0].classes:
             outputs = self.unit.shape[1]
             self.halfway = prepared[0].scale.apply(np.full(outputs, 0.5))[0].astype(dtype)
-            self.rank = np.arange(outputs, 0, -1, dtype=np.min_scalar_type(outputs))[:, None]
+            self.rank = np.empty_like(self.stack.t, np.min_scalar_type(outputs))
+            self.rank[...] = np.arange(outputs, 0, -1)[:, None]
             self.wanted = self._answers(self.stack.t)
 
     def mse(self, o: Array) -> Array:
@@ -41,11 +43,11 @@ class Measures:
     def accuracy(self, o: Array) -> Array:
         """The share of patterns that are given the right class."""
         right = self.stack.without_padding(self._answers(o) == self.wanted)
-        return right.sum(axis=(1, 2), dtype=np.int32) / self.stack.sizes
+        return np.add.reduce(right[:, 0], axis=1, dtype=np.int32) / self.stack.sizes
 
     def _answers(self, o: Array) -> Array:
-        if len(self.rank) == 1:
+        if o.shape[1] == 1:
             return o > self.halfway
         # The rank of the first of the largest outputs: like `argmax`, and much faster on this axis.
-        largest = o == o.max(axis=1, keepdims=True)
-        return (largest.view(np.uint8) * self.rank).max(axis=1, keepdims=True)
+        largest = o == np.maximum.reduce(o, axis=1, keepdims=True)
+        return np.maximum.reduce(largest.view(np.uint8) * self.rank, axis=1, keepdims=True)

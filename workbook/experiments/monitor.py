@@ -70,6 +70,7 @@ class Monitor:
         self.snapshots = np.zeros((*rows, n_weights * keep), error.dtype)
         self.rules = [rule(self) for rule in experiment.rules]
         self.limit: Array | None = None
+        self.furthest, self.in_step = -1, True
 
     def now(self, measure: str, part: str) -> Array:
         """For stopping rules: a measure of each run after its last finished epoch."""
@@ -81,16 +82,20 @@ class Monitor:
         """Record the runs that have just `ended` an epoch. The first call is for epoch 0."""
         self.epoch += ended
         self.error.epoch[:, 0] = self.epoch
-        self._measure(weights, ended)
-        self._log(weights, ended)
+        self.in_step &= ended.tobytes() == self.live.tobytes()
+        self.furthest = self.furthest + 1 if self.in_step else int(self.epoch.max())
+        self._measure_and_log(weights, ended)
         if self.limit is None:  # NaN and infinity are never within it
             start, largest = self.latest[0], np.finfo(float).max
             self.limit = np.where(start > 0, np.minimum(DIVERGENCE * start, largest), largest)
-        self.diverged |= ~(self.latest[0] <= self.limit)
+        sound = self.latest[0] <= self.limit
+        going = sound & (self.epoch < self.last_epoch)
+        if not self.rules and np.count_nonzero(going) == len(going):
+            return  # the usual epoch: nothing to decide
         stop, keep = self._decide(ended)
-        np.copyto(self.kept, weights, where=keep[:, None])
-        np.copyto(self.kept_epoch, self.epoch, where=keep)
-        self.live &= ~(stop | self.diverged) & (self.epoch < self.last_epoch)
+        self.kept[keep], self.kept_epoch[keep] = weights[keep], self.epoch[keep]
+        self.diverged |= ended & ~sound
+        self.live &= going & ~stop
 
     def record(self) -> Record:
         succeeded = ~self.diverged & (True if self.reached is None else self.reached)
@@ -99,25 +104,23 @@ class Monitor:
         )
         return Record(self.kept, self.kept_epoch, self.epoch, succeeded, self.diverged, *logs)
 
-    def _measure(self, weights: Array, ended: Array) -> None:
+    def _measure_and_log(self, weights: Array, ended: Array) -> None:
+        # While the live runs end their epochs together, slices serve, and they are faster.
+        runs: Any = slice(None) if self.in_step else np.flatnonzero(ended)
+        at = runs, (self.furthest if self.in_step else self.epoch[runs])
         # The training part goes last, so that the next update finds its forward pass done.
-        outputs, measured = self.latest, None
-        for column, (measure, part) in reversed(list(enumerate(self.columns))):
-            if part != measured:
-                outputs, measured = self.error.outputs(weights, self.parts[part].stack), part
-            np.copyto(self.latest[column], getattr(self.parts[part], measure)(outputs), where=ended)
-
-    def _log(self, weights: Array, ended: Array) -> None:
-        in_step = ended.all() and (self.epoch == self.epoch[0]).all()  # then slices serve: faster
-        runs: Any = slice(None) if in_step else np.flatnonzero(ended)
-        at = runs, (self.epoch[0] if in_step else self.epoch[runs])
+        for part, measures in reversed(self.parts.items()):
+            outputs = self.error.outputs(weights, measures.stack)
+            for column, (measure, of) in enumerate(self.columns):
+                if of == part:
+                    self.latest[column, runs] = getattr(measures, measure)(outputs)[runs]
         self.scores[at], self.counts[at] = self.latest.T[runs], self.error.work.counts.T[runs]
         if self.snapshots.size:
             self.snapshots[at] = weights[runs]
 
-    def _decide(self, ended: Array) -> tuple[Any, Array]:
+    def _decide(self, ended: Array) -> tuple[Array, Array]:
         """Stop if any rule says so. Keep the weights if all rules do, or if a goal is reached."""
-        stop, keep = False, ended
+        stop, keep = np.zeros_like(ended), ended
         for rule in self.rules:
             decision = next(rule)
             decision = decision if isinstance(decision, Decision) else Decision(decision)

@@ -36,7 +36,7 @@ class NetworkError(Objective):
         self._room = lru_cache(5)(partial(Backprop, network.sizes, network.activations, like))
 
     def error(self, weights: Array) -> Array:
-        if np.ndim(weights) > 2:  # a population: one member of every run at a time
+        if weights.ndim > 2:  # a population: one member of every run at a time
             return np.stack([self.error(member) for member in weights])
         batch, o = self.batch, self.outputs(weights, self.batch)
         self.work.count(weights, batch, backward=False)
@@ -46,7 +46,7 @@ class NetworkError(Objective):
         return error.astype(self.dtype)
 
     def gradient(self, weights: Array) -> Array:
-        if np.ndim(weights) > 2:
+        if weights.ndim > 2:
             return np.stack([self.gradient(member) for member in weights])
         batch, o = self.batch, self.outputs(weights, self.batch)
         self.work.count(weights, batch, backward=True)
@@ -59,10 +59,10 @@ class NetworkError(Objective):
 
     def outputs(self, weights: Array, patterns: Stack) -> Array:
         """A forward pass that is not counted, (runs, outputs, patterns). The next overwrites it."""
-        if np.shape(weights) != self.shape:
+        if getattr(weights, "shape", None) != self.shape:
             raise ValueError(
                 f"The optimizer gave weights of shape {np.shape(weights)}. "
-                f"Keep the shape that it was given, {self.shape}: a row for each run."
+                f"Yield an array of the shape that it was given, {self.shape}: a row for each run."
             )
         return self._room(patterns.x.shape[-1]).forward(weights, patterns.x)
 

@@ -23,8 +23,6 @@ if TYPE_CHECKING:
 
     from workbook.experiments.experiment import Experiment
 
-SMALL = 500_000  # numbers in all runs' tables together
-
 
 class Runs:
     """Trained networks and their histories. A run that diverged scores worst, and stays in."""
@@ -45,7 +43,6 @@ class Runs:
         self.succeeded: Array = self._log.succeeded  # (runs,)
         self.diverged: Array = self._log.diverged  # (runs,)
         self._presented = [rows for _, presented in blocks for rows in presented or ()]
-        self._prepared: dict[int, Prepared] = {}
         last = self._log.epochs[:, None]
         self.cost = cost.Cost(*(self._spent(name, last)[:, 0] for name in cost.CURRENCIES))
 
@@ -108,13 +105,7 @@ class Runs:
 
     def prepared(self, run: int = 0) -> Prepared:
         """One run's `train`, `validation` and `test` parts, as its network saw them."""
-        run = range(len(self))[run]
-        if run in self._prepared:
-            return self._prepared[run]
-        prepared = prepare(self.experiment, self.seed, run)
-        if len(self) * self.experiment.data.x.size < SMALL:  # a lab asks again and again
-            self._prepared[run] = prepared
-        return prepared
+        return prepare(self.experiment, self.seed, range(len(self))[run])
 
     def outputs(self, data: Any, epoch: int | None = None, runs: Any = None) -> Array:
         """The outputs in the target's units, (runs, patterns, outputs). NaN for a diverged run.
@@ -164,9 +155,6 @@ class Runs:
     def notes(self) -> list[str]:
         """What a reader of these results should know."""
         return splits.notes(self.experiment.split, self.experiment.data)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_prepared": {}}  # fitted steps are closures, which do not pickle
 
     def __repr__(self) -> str:
         from workbook.experiments.report import of_runs

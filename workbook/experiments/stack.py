@@ -8,12 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbook.common import Array
+from workbook.nn.backprop import ones
 
 
 class Stack(NamedTuple):
     """Runs with fewer patterns than the others are padded, and the padding counts for nothing."""
 
-    x: Array  # (runs, inputs + 1, patterns), ending in a row of ones
+    x: Array  # (runs, inputs + 1, patterns), ending in a row of ones; 1 for runs if all alike
     t: Array  # (runs, outputs, patterns)
     sizes: Array  # (runs,): the real patterns of each run
     real: Array | None  # (runs, 1, patterns): which they are, or None if there is no padding
@@ -26,10 +27,13 @@ class Stack(NamedTuple):
 def stack(inputs: Sequence[Array], targets: Sequence[Array], dtype: np.dtype) -> Stack:
     """One table of inputs and one of targets for each run, with patterns in rows."""
     sizes = np.array([len(x) for x in inputs])
-    x = np.ones((len(sizes), inputs[0].shape[1] + 1, sizes.max()), dtype)
-    t = np.zeros((len(sizes), targets[0].shape[1], sizes.max()), dtype)
-    for run, size in enumerate(sizes):
-        x[run, :-1, :size], t[run, :, :size] = inputs[run].T, targets[run].T
+    shared = all(x is inputs[0] for x in inputs)  # then one copy serves all runs
+    x = np.ones((1 if shared else len(sizes), inputs[0].shape[1] + 1, sizes.max()), dtype)
+    t = ones((len(sizes), targets[0].shape[1], sizes.max()), dtype)
+    for run in range(len(x)):
+        x[run, :-1, : sizes[run]] = inputs[run].T
+    for run in range(len(t)):
+        t[run, :, : sizes[run]] = targets[run].T
     return Stack(x, t, sizes, real_patterns(sizes, sizes.max()))
 
 

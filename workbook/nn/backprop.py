@@ -4,6 +4,7 @@ The speed tricks of the passes all live here:
 
 - Signals are laid out (runs, units, patterns), so that one `matmul` serves a whole layer
   of every run, and NumPy's inner loops go along the long axis.
+- In memory the units come first, so a layer without its row of ones is still one piece.
 - Every layer's input ends in a row of ones, so the bias is just the last column of a matrix.
 - Arrays are made once and written into, which keeps them in the processor's cache.
 """
@@ -24,7 +25,7 @@ class Backprop:
         self, sizes: Sequence[int], activations: Sequence[Activation], like: Array, patterns: int
     ) -> None:
         def room(units: int) -> Array:
-            return np.ones((*like.shape[:-1], units, patterns), like.dtype)
+            return ones((*like.shape[:-1], units, patterns), like.dtype)
 
         self.activations = activations
         self.weights, self.gradient = np.empty_like(like, order="C"), np.empty_like(like, order="C")
@@ -40,13 +41,15 @@ class Backprop:
             for f, o in zip(activations, self.outputs, strict=True)
         ]
         self.x: Array | None = None
+        self.point = b""  # the bytes of the last weights: the quickest thing to compare
 
     def forward(self, weights: Array, x: Array) -> Array:
         """net = W·input and o = f(net), layer by layer. Returns the last layer's o."""
         # Measuring the error after one epoch is the very pass that the next epoch begins with.
-        if x is self.x and (weights == self.weights).all():
+        point = weights.tobytes()
+        if x is self.x and point == self.point:
             return self.outputs[-1]
-        self.x, self.weights[...] = x, weights
+        self.x, self.point, self.weights[...] = x, point, weights
         for layer, signal in enumerate([x, *self.hidden]):
             f, net, o = self.activations[layer], self.nets[layer], self.outputs[layer]
             np.matmul(self.matrices[layer], signal, out=net)
@@ -82,6 +85,11 @@ def matrices(weights: Array, sizes: Sequence[int]) -> list[Array]:
         views.append(weights[..., start:end].reshape(*weights.shape[:-1], n_out, n_in + 1))
         start = end
     return views
+
+
+def ones(shape: tuple[int, ...], dtype: np.dtype) -> Array:
+    """An array of shape (..., units, patterns) that has its units first in memory."""
+    return np.moveaxis(np.ones((shape[-2], *shape[:-2], shape[-1]), dtype), 0, -2)
 
 
 def with_ones(x: Array, dtype: np.dtype) -> Array:

@@ -53,11 +53,11 @@ class Rprop:
             sign = np.sign(objective.gradient(weights))
             agreement = sign * last_sign  # of signs: a product of gradients could underflow
             flipped = agreement < 0
-            step *= factors.take(agreement.astype(np.int8), mode="wrap")
+            step *= factors[np.fmax(agreement, -1).astype(int)]  # fmax turns a diverged NaN into −1
             step = step.clip(self.min_step, self.max_step)
 
             if self.variant != "rprop-":
-                sign = sign * ~flipped  # wait now, and see no flip next time
+                sign *= ~flipped  # wait now, and see no flip next time
             undo = flipped if self.variant.endswith("+") else False
             if self.variant == "irprop+":
                 last_error, error = error, np.asarray(objective.error(weights))

@@ -1,0 +1,64 @@
+"""Thirty RPROP runs through `Experiment.run`, beside scikit-learn, PyTorch and JAX.
+
+python benchmarks/training.py [PEER ...]
+"""
+
+import sys
+import time
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import peers
+
+import workbook as wb
+
+PEERS = {"scikit-learn": peers.scikit_learn, "PyTorch": peers.pytorch, "JAX": peers.jax}
+REPEATS = 5
+
+
+def scaled(data: wb.Dataset, patterns: int) -> wb.Dataset:
+    """Everybody gets the same table, already prepared."""
+    for step in wb.prepare.DEFAULT:
+        data = step.fit(data)(data)
+    return data[np.random.default_rng(0).permutation(len(data))[:patterns]]
+
+
+def workloads() -> dict[str, wb.Experiment]:
+    plain = {"split": None, "prepare": ()}
+    sets = wb.datasets
+    return {
+        "encoder": wb.Experiment(sets.encoder(10), hidden=(5,), epochs=200, **plain),
+        "penguins": wb.Experiment(scaled(sets.penguins(), 200), hidden=(8,), epochs=200, **plain),
+        "spirals": wb.Experiment(scaled(sets.spirals(), 194), hidden=(16, 16), epochs=300, **plain),
+        "digits": wb.Experiment(scaled(sets.digits(), 1000), hidden=(32,), epochs=50, **plain),
+    }
+
+
+def seconds(job: Callable[[], Any]) -> float:
+    """The best of several calls. The first, in which JAX compiles, is not counted."""
+    times = []
+    for _ in range(1 + REPEATS):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times[1:])
+
+
+def main(names: list[str]) -> None:
+    print("| Workload | workbook | " + " | ".join(names) + " |\n" + "|---" * (2 + len(names)) + "|")
+    ratios = []
+    for name, experiment in workloads().items():
+        data = experiment.data
+        sizes = (len(data.inputs), *experiment.hidden, data.n_outputs)
+        x, t = data.x.astype("float32"), data.coded_targets().astype("float32")
+        ours = seconds(experiment.run)
+        ratios.append([seconds(PEERS[p](sizes, x, t, experiment.epochs)) / ours for p in names])
+        cells = " | ".join(f"{ratio:.2f}×" for ratio in ratios[-1])
+        print(f"| {name} | {1000 * ours:.0f} ms | {cells} |", flush=True)
+    means = np.exp(np.log(ratios).mean(axis=0))
+    print("| geometric mean | | " + " | ".join(f"**{mean:.2f}×**" for mean in means) + " |")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or list(PEERS))

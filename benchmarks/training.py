@@ -14,7 +14,6 @@ import peers
 import workbook as wb
 
 PEERS = {"scikit-learn": peers.scikit_learn, "PyTorch": peers.pytorch, "JAX": peers.jax}
-REPEATS = 5
 
 
 def scaled(data: wb.Dataset, patterns: int) -> wb.Dataset:
@@ -35,10 +34,10 @@ def workloads() -> dict[str, wb.Experiment]:
     }
 
 
-def seconds(job: Callable[[], Any]) -> float:
+def seconds(job: Callable[[], Any], repeats: int = 5) -> float:
     """The best of several calls. The first, in which JAX compiles, is not counted."""
     times = []
-    for _ in range(1 + REPEATS):
+    for _ in range(1 + repeats):
         start = time.perf_counter()
         job()
         times.append(time.perf_counter() - start)

@@ -11,9 +11,6 @@ from cycler import cycler
 
 from workbook.common import checks
 
-# A figure is 9 inches wide. Across a 13⅓ inch slide, its 12 pt text becomes 16 pt or more.
-WIDTH = 9.0
-
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#555555", "#8C6D31"]
 BRIGHT = ["#56B4E9", "#FF8F40", "#2FD1A0", "#EE9FCB", "#F0E442", "#9FA8FF", "#CCCCCC", "#C9A66B"]
@@ -30,10 +27,12 @@ def _inks(ink: str, paper: str, colours: list[str]) -> dict[str, Any]:
 
 
 _NOTEBOOK = _inks("#222222", "white", COLOURS) | {
+    "figure.figsize": (9, 3.8),
     "font.size": 12,
-    "axes.titlesize": 12,
+    "axes.titlesize": "medium",
     "axes.titleweight": "bold",
-    "figure.titlesize": 12,
+    "figure.titlesize": "medium",
+    "figure.labelsize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.useoffset": False,
@@ -43,12 +42,23 @@ _NOTEBOOK = _inks("#222222", "white", COLOURS) | {
     "image.cmap": "cividis",
     "text.parse_math": False,  # a name such as $x_1$ stays as typed, and drawing is faster
     "svg.hashsalt": "workbook",  # the same figure gives the same file
+    "svg.fonttype": "none",  # text stays text, to be searched and edited
     "pdf.fonttype": 42,
+}
+# A third larger in the page and in the text alike, so what fits in a notebook fits here.
+_SLIDES = _NOTEBOOK | {
+    "figure.figsize": (12, 6.75),
+    "font.size": 16,
+    "lines.linewidth": 3,
+    "lines.markersize": 8,
+    **dict.fromkeys(("axes.linewidth", "xtick.major.width", "ytick.major.width"), 1.2),
+    **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 5),
+    **dict.fromkeys(("figure.constrained_layout.h_pad", "figure.constrained_layout.w_pad"), 0.08),
 }
 THEMES: dict[str, Any] = {
     "notebook": _NOTEBOOK,
-    "slides": _NOTEBOOK,
-    "dark": _NOTEBOOK | _inks("#EEEEEE", "#16181D", BRIGHT),
+    "slides": _SLIDES,
+    "dark": _SLIDES | _inks("#EEEEEE", "#16181D", BRIGHT),
     "print": _NOTEBOOK | _inks("black", "white", GREYS) | {"image.cmap": "gray"},
 }
 WIDESCREEN = ("slides", "dark")  # 16:9, whatever height a figure asks for
@@ -59,6 +69,13 @@ _active: list[str] = []
 
 def current() -> str:
     return _active[-1] if _active else os.environ.get("WORKBOOK_THEME", "notebook")
+
+
+def __getattr__(name: str) -> float:
+    """`WIDTH` is a figure's width in inches, in the current theme."""
+    if name != "WIDTH":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return THEMES[current()]["figure.figsize"][0]
 
 
 @contextmanager

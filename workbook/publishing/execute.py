@@ -2,6 +2,7 @@
 
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -38,16 +39,18 @@ class Executed:
 def read(path: Path) -> Any:
     try:
         return nbformat.read(path, as_version=4)
-    except (ValueError, AttributeError, nbformat.ValidationError):
+    except (ValueError, AttributeError, KeyError, TypeError, nbformat.ValidationError):
         raise ValueError(
             f"{path} is not a Jupyter notebook. Save it again from JupyterLab."
         ) from None
 
 
-def execute(path: Path, settings: Mapping[str, str] | None = None, then: str = "") -> Executed:
+def execute(
+    path: Path, settings: Mapping[str, str] | None = None, then: str = "", first: str = ""
+) -> Executed:
     """Run a notebook in its own folder, with `settings` as environment variables.
 
-    `then` is code for one more cell at the end.
+    `then` is code for one more cell at the end, and `first` a line to run before the first cell.
     """
     notebook, failure = read(path), None
     notebook.cells += [nbformat.v4.new_code_cell(then)] * bool(then)
@@ -64,11 +67,12 @@ def execute(path: Path, settings: Mapping[str, str] | None = None, then: str = "
         record_timing=False,
         resources={"metadata": {"path": str(path.parent)}},
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
-        extra_arguments=["--log-level=ERROR"],
+        extra_arguments=["--log-level=ERROR", f"--IPKernelApp.exec_lines={first or 'pass'}"],
     )
     env = {**os.environ, "WORKBOOK_STRICT": "0", **(settings or {})}
     try:
-        client.execute(env=env, cleanup_kc=True)
+        # What a cell writes past Python's own stdout must not end up in a command's JSON.
+        client.execute(env=env, cleanup_kc=True, stdout=subprocess.DEVNULL)
     except CellExecutionError as error:
         failure = _failure(path, started[-1], f"{error.ename}: {error.evalue}")
     except DeadKernelError:
@@ -80,14 +84,17 @@ def execute(path: Path, settings: Mapping[str, str] | None = None, then: str = "
 
 
 def execute_all(
-    paths: Sequence[Path], settings: Mapping[str, str] | None = None
+    paths: Sequence[Path],
+    settings: Mapping[str, str] | None = None,
+    then: str = "",
+    first: str = "",
 ) -> Iterator[Executed]:
     """Run notebooks in turn, telling the terminal how far it is and which cells failed."""
     for path in paths:
         read(path)  # a file that is no notebook is refused before any work is done
     for number, path in enumerate(paths, 1):
         print(f"[{number}/{len(paths)}] Running {path.stem}", file=sys.stderr, flush=True)
-        executed = execute(path, settings)
+        executed = execute(path, settings, then, first)
         if executed.failure:
             print(executed.failure, file=sys.stderr)
         yield executed

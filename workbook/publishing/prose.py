@@ -1,0 +1,87 @@
+"""A notebook's Markdown as plain text, block by block."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from html import unescape
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from workbook.publishing.maths import in_unicode
+
+CODE = r"(?P<ticks>`+)[\s\S]*?(?P=ticks)"
+# As in Pandoc, a formula hugs its dollar signs, so "$5 or $6" is money.
+MATHS = (
+    r"\$\$(?P<display>[\s\S]+?)\$\$"
+    r"|\$(?P<inline>(?=\S)(?:\\.|[^$\\\n]|\n(?!\n))+?)(?<=\S)\$(?!\d)"
+    r"|(?P<environment>\\begin\{(?P<name>[a-z]+\*?)\}[\s\S]+?\\end\{(?P=name)\})"
+)
+_TAGS = re.compile(
+    r"<!--.*?-->|</?(a|b|br|center|code|details|div|em|font|h\d|hr|i|img|kbd|li|ol|p|small|span"
+    r"|strong|su[bp]|summary|t[dhr]|table|tbody|thead|u|ul)\b[^<>]*>",
+    re.DOTALL,
+)
+_MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+@dataclass(frozen=True)
+class Block:
+    cell: int
+    kind: str  # "title", "heading", "paragraph", "bold", "item", "row" or "code"
+    text: str
+
+
+def blocks(notebook: Any) -> list[Block]:
+    return [
+        Block(index, kind, text)
+        for index, cell in enumerate(notebook.cells)
+        if cell.cell_type == "markdown"
+        for kind, text in _parse(cell.source)
+        if text
+    ]
+
+
+def literal(text: str) -> str:
+    """Markdown that shows just this text."""
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
+
+
+def _parse(markdown: str) -> Iterator[tuple[str, str]]:
+    tokens = _MARKDOWN.parse(re.sub(rf"{CODE}|\\\$|{MATHS}", _without_latex, markdown))
+    row: list[str] = []
+    for index, token in enumerate(tokens):
+        if token.type in ("fence", "code_block"):
+            yield "code", token.content.rstrip()
+        elif token.type == "html_block":
+            text = _MARKDOWN.parseInline(_TAGS.sub(" ", token.content))[0]
+            yield "paragraph", unescape(_text(text))
+        elif token.type == "tr_close":
+            yield "row", " — ".join(filter(None, row))
+            row = []
+        elif token.type == "inline":
+            opened = tokens[index - 1]
+            marks = [child.type for child in token.children or () if child.content or child.tag]
+            if opened.type == "heading_open":
+                yield "title" if opened.tag == "h1" else "heading", _text(token, as_typed=True)
+            elif opened.tag in ("th", "td"):
+                row.append(_text(token))
+            elif index > 1 and tokens[index - 2].type == "list_item_open":
+                yield "item", _text(token)
+            else:
+                bold = marks[:1] + marks[-1:] == ["strong_open", "strong_close"]
+                yield "bold" if bold else "paragraph", _text(token)
+
+
+def _without_latex(found: re.Match[str]) -> str:
+    latex = found["display"] or found["inline"] or found["environment"]
+    return literal(in_unicode(latex)) if latex else found[0]
+
+
+def _text(inline: Any, as_typed: bool = False) -> str:
+    def part(token: Any) -> str:
+        if token.type == "html_inline" and not as_typed:
+            return _TAGS.sub(lambda tag: " " * (tag[1] == "br"), token.content)
+        return " " if token.type.endswith("break") else token.content
+
+    return " ".join("".join(map(part, inline.children)).split())

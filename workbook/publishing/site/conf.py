@@ -1,0 +1,65 @@
+"""Sphinx's settings for the web book, and what it does with the links in a chapter."""
+
+import re
+from functools import cache
+from pathlib import PurePosixPath
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+project = html_title = "Training small neural networks"
+extensions = ["myst_nb", "sphinx-mathjax-offline"]
+exclude_patterns = ["extra", "static"]
+smartquotes = False  # titles come out as typed
+
+nb_execution_mode = "off"
+nb_output_stderr = "remove"  # warnings name files on the lecturer's machine
+nb_merge_streams = True
+myst_enable_extensions = ["amsmath", "dollarmath", "html_image", "strikethrough"]
+myst_dmath_allow_space = myst_dmath_allow_digits = False  # "$5 or $6" is money
+myst_dmath_double_inline = True
+myst_all_links_external = True  # left to `_follow_links`
+
+html_theme = "sphinx_book_theme"
+html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_static_path, html_css_files = ["static"], ["book.css"]
+html_extra_path = ["extra"]
+html_copy_source = html_use_index = False
+html_show_search_summary = False  # it fetches each page, which a browser refuses from a disk
+
+
+def setup(app: Any) -> None:
+    app.add_config_value("link_targets", {}, "env")
+    app.connect("doctree-resolved", _follow_links)
+
+
+def _follow_links(app: Any, tree: Any, here: str) -> None:
+    """A link to a notebook leads to its page. One to anything that the site lacks is just text."""
+    for link in _all(tree, "reference"):
+        address = urlsplit(link.get("refuri", ""))
+        if link.get("internal") or "refuri" not in link or address.scheme or address.netloc:
+            continue
+        file = PurePosixPath(unquote(address.path)).name
+        if target := app.config.link_targets.get(file) if file else here:
+            anchor = address.fragment and _anchor(app.env, target, unquote(address.fragment))
+            link["refuri"] = app.builder.get_relative_uri(here, target) + anchor
+            link["internal"] = True
+        else:
+            link.parent.replace(link, link.children)
+
+
+@cache
+def _anchor(environment: Any, page: str, wanted: str) -> str:
+    """The place on a page that Jupyter calls `wanted`: a claim's id, or a heading's words."""
+    tree = environment.get_doctree(page)
+    if any(f' id="{wanted}"' in raw.astext() for raw in _all(tree, "raw")):
+        return f"#{wanted}"
+    headed = (s for s in _all(tree, "section") if _letters(s[0].astext()) == _letters(wanted))
+    return next((f"#{section['ids'][0]}" for section in headed), "")
+
+
+def _all(tree: Any, tag: str) -> list[Any]:
+    return [node for node in tree.findall() if node.tagname == tag]
+
+
+def _letters(words: str) -> str:
+    return re.sub(r"\W", "", words).casefold()

@@ -15,7 +15,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 import nbformat
 
 LAPTOP = {"width": 1366, "height": 768}
-PATIENCE = 300  # seconds; generous, as a busy machine must not fail a test
+PATIENCE = 180  # seconds; generous, as a busy machine must not fail a test
 OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -52,6 +52,14 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=OFFLINE)
         yield browser
         browser.close()
+
+
+def expect(locator):
+    """Playwright's assertions, imported late so that the tests can skip where it is lacking."""
+    from playwright.sync_api import expect
+
+    expect.set_options(timeout=1000 * PATIENCE)
+    return expect(locator)
 
 
 @contextmanager
@@ -155,6 +163,9 @@ class Notebook:
         self.command("notebook:run-all-cells")
         self.wait_until_idle()
 
+    def restart(self):
+        self.page.evaluate(f"async () => {{ await {PANEL}.sessionContext.restartKernel() }}")
+
     def outputs(self):
         """The outputs of all cells, as a saved notebook would hold them."""
         cells = self.page.evaluate(f"{PANEL}.model.toJSON().cells")
@@ -204,7 +215,7 @@ class Lab:
 
     def __init__(self, box):
         self.box, self.page = box, box.page
-        self.picture = box.locator(".wb-picture img").first
+        self.picture = box.locator(".wb-picture")
         self.controls = box.locator("[role=slider], select")
         self.picture.scroll_into_view_if_needed()
 
@@ -227,12 +238,12 @@ class Lab:
 
     @contextmanager
     def changing(self):
-        """Wait, after the block, until there is another picture."""
+        """Wait, after the block, until there is another picture. An equal one is never sent."""
         before = self.source()
         yield
         self.page.wait_for_function(
             """([box, before]) => box.querySelector('[role=alert]')
-                || box.querySelector('.wb-picture img').src !== before""",
+                || box.querySelector('.wb-picture').src !== before""",
             arg=[self.box.element_handle(), before],
             polling=50,
         )

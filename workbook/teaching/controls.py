@@ -41,8 +41,7 @@ class Choice:
             "options": [(name, position) for position, name in enumerate(self.names)],
             "index": index,
             "description": self.label,
-            "style": {"description_width": "150px"},
-            "layout": {"width": "420px", "max_width": "98%"},
+            "tooltip": self.label,
         }
 
 

@@ -139,17 +139,17 @@ def _weigh(
     checks.number("margin", margin or 0, at_least=0)
     checks.number("factor", factor if ratio else 2, above=1)
     percent = (a.dtype == bool or "accuracy" in measure) if percent is None else percent
-    rivals = ""
-    if not alone:
-        scores = (stats.summarize(v) for v in (a, b))
-        rivals = "; ".join(_score(n, s, percent) for n, s in zip(names, scores, strict=True))
-        rivals += (
-            f" (a failure counts as {figures(cap)}). "
-            if cap is not None and max(a.max(), b.max()) == cap
-            else ". "
-        )
+    capped = cap is not None and max(a.max(), b.max()) == cap
     if ratio:
         a, b = _logarithms(a, b)
+    rivals = ""
+    if not alone:
+        scores = [stats.summarize(v) for v in (a, b)]
+        # Plain means could rank the rivals one way while the mean ratio says the other.
+        notes = ["geometric means"] * (ratio and any(s.of != "median" for s in scores))
+        notes += [f"a failure counts as {figures(cap or 0)}"] * bool(capped)
+        rivals = "; ".join(_score(n, s, percent, ratio) for n, s in zip(names, scores, strict=True))
+        rivals += f" ({'; '.join(notes)}). " if notes else ". "
     estimate = stats.summarize(a, CONFIDENCE) if alone else stats.difference(a, b, CONFIDENCE)
     quantity = measure if alone else f"{measure}, {names[0]} {'÷' if ratio else '−'} {names[1]}"
     return Evidence(
@@ -166,8 +166,9 @@ def _weigh(
     )
 
 
-def _score(name: str, score: stats.Interval, percent: bool) -> str:
-    value = f"{score.mean:.1%}" if percent else figures(score.mean)
+def _score(name: str, score: stats.Interval, percent: bool, logarithm: bool) -> str:
+    middle = np.exp(score.mean) if logarithm else score.mean
+    value = f"{middle:.1%}" if percent else figures(middle)
     return f"{name}: {'median ' * (score.of == 'median')}{value}"
 
 
@@ -175,7 +176,5 @@ def _logarithms(a: Array, b: Array) -> tuple[Array, Array]:
     both = np.append(a, b).astype(float)
     if both.min() < 0 or both.max() == 0:
         raise ValueError("factor= compares positive values. For these, give margin=.")
-    floor = (
-        both[both > 0].min() / 2
-    )  # a zero has no logarithm, so it counts as just below all others
+    floor = both[both > 0].min() / 2  # a zero has no logarithm: it counts as just below the rest
     return np.log(np.maximum(a, floor)), np.log(np.maximum(b, floor))

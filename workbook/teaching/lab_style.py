@@ -1,0 +1,37 @@
+"""The style sheets of a lab, live and still. Their colours follow Jupyter's theme."""
+
+# A saved notebook has lost its widgets. This hides the bare "model not found" in their place.
+HINT = """<p><small>This is a still picture. Run the cell above to get the lab's controls.</small>
+</p><style>
+.jp-OutputArea:has(.wb-lab) .lm-Panel.jp-OutputArea-output:not(:has(*)) {display: none}
+</style>"""
+
+_LIVE = """
+.wb-live {max-width: 1300px}
+.wb-live .wb-controls, .wb-live .wb-buttons {flex-flow: row wrap; align-items: center}
+.wb-live .wb-controls > * {width: 420px; max-width: 98%; margin: 2px}
+.wb-live .wb-player > .widget-slider {flex: 1; margin: 0}
+.wb-live .wb-player > .widget-play {flex: none; width: auto; margin: 0}
+.wb-live .wb-controls .widget-label {width: auto; min-width: 130px; flex: none}
+.wb-live .widget-readout {width: auto; min-width: 60px; max-width: none; flex: none}
+.wb-live .noUi-handle:focus-visible {outline: 2px solid var(--jp-brand-color1); outline-offset: 2px}
+.wb-live .wb-buttons > button {width: auto; min-width: 72px}
+.wb-live .wb-buttons > .widget-html {max-width: 98%; margin: 0 4px}
+.wb-live .widget-html-content {line-height: 1.4}
+.wb-live a {color: var(--jp-content-link-color); text-decoration: underline}
+.wb-live code {user-select: all; font-family: var(--jp-code-font-family)}
+.wb-live [role=alert] {color: var(--jp-error-color0); font-weight: bold}
+.wb-live .wb-pictures {align-items: flex-start}
+.wb-live .wb-pictures > * {flex: 1 1 0; min-width: 0; max-width: 864px; height: auto}
+.wb-live .wb-pinned:has(> :last-child:empty) {display: none}
+.wb-live:has([role=alert]) .wb-picture {opacity: 0.3}
+.wb-live.jupyter-widgets-disconnected::before {
+    content: "The kernel has stopped or restarted. Choose Run All Cells to wake this lab.";
+    font: bold 1em var(--jp-ui-font-family); color: var(--jp-warn-color0); text-align: left}
+"""
+
+
+def live_style(name: str) -> str:
+    """This lives in the widget, so the still is hidden for just as long as the lab is live."""
+    still = f".wb-lab-{name}, .jp-OutputArea-child:has(.wb-lab-{name}) {{display: none}}"
+    return f"<style>{still}{_LIVE}</style>"

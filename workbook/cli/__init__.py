@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from workbook.cli import claims, start
+from workbook.cli import claims, publish, start, study
 
 
 class Parser(argparse.ArgumentParser):
@@ -22,7 +22,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         prog="workbook", description="How small neural networks are trained in practice."
     )
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (start, claims):
+    for module in (start, claims, study, publish):
         module.add_to(commands)
     options, others = parser.parse_known_args(arguments)
     if others and options.run is not start.start:

@@ -129,9 +129,9 @@ def _at_random(data: Dataset, shares: tuple[float, ...], rng: np.random.Generato
 
 
 def _cut(order: Array, shares: tuple[float, ...], least_train: Any = 1) -> Parts:
-    first = max(round(len(order) * shares[0]), least_train)
-    held_out = shares[1] + shares[2]
-    second = first + (round((len(order) - first) * shares[1] / held_out) if held_out else 0)
+    # The test part is cut off first, so rivals that share out the rest differently keep it alike.
+    second = max(len(order) - round(len(order) * shares[2]), least_train)
+    first = min(max(round(len(order) * shares[0]), least_train), second) if shares[1] else second
     return Parts(order[:first], order[first:second], order[second:])
 
 

@@ -10,13 +10,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbook.common import Array
+from workbook.common.table import Table
 from workbook.experiments.blocks import train
+from workbook.experiments.experiment import Experiment
 from workbook.experiments.runs import Runs
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbook.experiments.experiment import Experiment
+    from workbook.experiments.differences import Differences
 
 
 class Comparison(Mapping[Any, Runs]):
@@ -54,6 +56,24 @@ class Comparison(Mapping[Any, Runs]):
 
         return min(self, key=badness)
 
+    def differences(
+        self,
+        measure: str = "mse",
+        part: str = "test",
+        *,
+        against: Any = ...,
+        ranks: bool | None = None,
+    ) -> Differences:
+        """Each rival's paired difference from one of them, and a sentence on who won.
+
+        - `against`: that one's label. By default it is the leader on this measure
+        - `ranks`: whether to compare by the sign test. By default that is done when results
+          are skewed or runs have diverged. Infinite results always are
+        """
+        from workbook.experiments.differences import Differences
+
+        return Differences(self, measure, part, _frozen(against), ranks)
+
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with one row for each run of each rival."""
         import pandas as pd
@@ -70,17 +90,20 @@ class Comparison(Mapping[Any, Runs]):
             frames.append(frame.assign(**dict(zip(names, plain, strict=True)))[[*names, *frame]])
         return pd.concat(frames, ignore_index=True)
 
-    def __repr__(self) -> str:
-        from workbook.experiments.report import of_rivals
+    def _table(self) -> Table:
+        from workbook.experiments.report import columns_of, of_rivals
 
-        return repr(of_rivals(self, ", ".join(self.fields)))
+        paired = len(self) > 1 and len({len(runs) for runs in self.values()}) == 1
+        verdict = self.differences(*columns_of(self)[-1]).sentence if paired else ""
+        return of_rivals(self, ", ".join(self.fields), verdict)
+
+    def __repr__(self) -> str:
+        return repr(self._table())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         from workbook import plots
-        from workbook.experiments.report import of_rivals
 
-        table = of_rivals(self, ", ".join(self.fields))
-        return plots.overview(self).under(table, "Training curves of these rivals")
+        return plots.overview(self).under(self._table(), "Training curves of these rivals")
 
 
 def compare(
@@ -92,7 +115,8 @@ def compare(
     executor: Executor | None = None,
 ) -> Comparison:
     """Run rivals that differ in several settings at once, given as {label: experiment}."""
-    if not isinstance(experiments, Mapping) or not experiments:
+    given = experiments.values() if isinstance(experiments, Mapping) else ()
+    if not given or not all(isinstance(experiment, Experiment) for experiment in given):
         raise ValueError('Give the rivals by label, as in {"small": one, "large": other}.')
     trained = train(list(experiments.values()), runs, seed, snapshots, executor)
     return Comparison(dict(zip(experiments, trained, strict=True)))
@@ -119,13 +143,21 @@ def vary(
 
 def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
     if isinstance(values, Iterable) and not isinstance(values, str | Mapping):
-        values = {_frozen(value): value for value in values}
+        values = list(values)
+        try:
+            values = {_frozen(value): value for value in values}
+        except TypeError:
+            raise ValueError(
+                f"These values of {name} cannot be their own labels. Give {{label: value}}."
+            ) from None
     if not isinstance(values, Mapping) or not values:
         raise ValueError(f"Give {name} as a list of values to try, or as {{label: value}}.")
     return values
 
 
 def _frozen(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        value = value.tolist()
     if isinstance(value, list | tuple):
         return tuple(map(_frozen, value))
     return value.item() if isinstance(value, np.generic) else value

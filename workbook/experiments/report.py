@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ from workbook.experiments.stopping import Goal
 
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
 MEASURE_NAMES = {"mse": "MSE", "accuracy": "accuracy", "max_error": "largest error"}
+SHARES = ("accuracy", "succeeded")  # shown as percentages, and better when higher
 INTERVALS = "In brackets: the 95% confidence interval."
 
 
@@ -32,13 +35,9 @@ def label_of(label: Any) -> str:
     """A rival's label as text."""
     if isinstance(label, tuple) and label:
         return ", ".join(map(label_of, label))
-    return (
-        label
-        if isinstance(label, str)
-        else f"{label:g}"
-        if isinstance(label, float)
-        else code(label)
-    )
+    if isinstance(label, float):
+        return f"{label:g}"
+    return label if isinstance(label, str) else code(label)
 
 
 def has_goal(runs: Runs) -> bool:
@@ -50,27 +49,31 @@ def last_part(runs: Runs) -> str:
     return runs.measures[-1][1]
 
 
-def independent(runs: Runs, values: Array) -> Array:
+def independent(runs: Runs, values: Array, *rivals: Runs) -> Array:
     """One value for each independent repetition: with k folds, the mean of each k runs.
 
-    Folds share patterns, so no interval goes across them.
+    Folds share patterns, so no interval goes across them. To pair with `rivals`, a repetition
+    is long enough to hold whole ones of theirs too.
     """
-    split = runs.experiment.split
-    if not isinstance(split, KFold):
+    splits = (each.experiment.split for each in (runs, *rivals))
+    k = min(math.lcm(*(split.k for split in splits if isinstance(split, KFold))), len(values))
+    if k == 1:
         return values
-    k = min(split.k, len(values))
     return values[: len(values) // k * k].reshape(-1, k, *values.shape[1:]).mean(axis=1)
 
 
 def estimate(runs: Runs, values: Array) -> stats.Interval:
     """The mean with its interval; or the median, if any run diverged or never arrived."""
-    values = independent(runs, values)
     use_median = runs.diverged.any() and values.dtype != bool
+    values = independent(runs, values)
     return stats.median_interval(values) if use_median else stats.summarize(values)
 
 
 def cell(runs: Runs, measure: str, part: str = "test") -> str:
-    return estimate(runs, runs.measure(measure, part)).text(measure in ("accuracy", "succeeded"))
+    e = estimate(runs, runs.measure(measure, part))
+    # No true mean is negative, and no share is above 100%, so cutting there loses no coverage.
+    low, high = np.clip([e.low, e.high], 0, 1 if measure in SHARES else np.inf)
+    return replace(e, low=low, high=high).text(measure in SHARES)
 
 
 def of_runs(runs: Runs) -> Table:
@@ -84,23 +87,37 @@ def of_runs(runs: Runs) -> Table:
     return Table(title, ["measure", "mean over the runs"], rows, notes)
 
 
-def of_rivals(rivals: Mapping[Any, Runs], varied: str) -> Table:
-    shared = [
-        c
-        for c in next(iter(rivals.values())).measures
-        if all(c in r.measures for r in rivals.values())
-    ]
-    columns = [c for c in shared if c == ("mse", "train") or c[1] == shared[-1][1]]
+def columns_of(rivals: Mapping[Any, Runs]) -> list[tuple[str, str]]:
+    """The (measure, part) pairs that a table of these rivals shows. The last one decides."""
+    first, *others = rivals.values()
+    shared = [c for c in first.measures if all(c in runs.measures for runs in others)]
+    shared = [c for c in shared if c[0] != "max_error"]
     if all(map(has_goal, rivals.values())):
-        columns = [("succeeded", ""), ("epochs", ""), columns[-1]]
+        return [shared[-1], ("succeeded", ""), ("epochs", "")]
+    return [c for c in shared if c == ("mse", "train") or c[1] == shared[-1][1]]
+
+
+def of_rivals(rivals: Mapping[Any, Runs], varied: str, verdict: str = "") -> Table:
+    columns = columns_of(rivals)
     rows = [
         [label_of(label), *(cell(runs, *column) for column in columns), int(runs.diverged.sum())]
         for label, runs in rivals.items()
     ]
-    notes = dict.fromkeys(note for runs in rivals.values() for note in notes_on(runs, count=False))
-    title = f"{len(next(iter(rivals.values())))} paired runs of each"
+    counts = sorted({len(runs) for runs in rivals.values()})
+    title = f"{' or '.join(map(str, counts))} run{'s' * (counts != [1])} of each. {verdict}"
     header = [varied, *(name_of(*column) for column in columns), "diverged"]
-    return Table(title, header, rows, [INTERVALS, *notes])
+    return Table(title.strip(), header, rows, [INTERVALS, *notes_on_rivals(rivals)])
+
+
+def notes_on_rivals(rivals: Mapping[Any, Runs]) -> list[str]:
+    notes = [note for runs in rivals.values() for note in notes_on(runs, count=False)]
+    deals = [(r.seed, len(r.experiment.data), r.experiment.split) for r in rivals.values()]
+    if any(deal != deals[0] for deal in deals):
+        notes.append(
+            "The rivals differ in data, split or seed, so they may be scored on different "
+            "patterns. The tests stay valid, but gain less from pairing."
+        )
+    return list(dict.fromkeys(notes))
 
 
 def notes_on(runs: Runs, count: bool = True) -> list[str]:

@@ -64,6 +64,32 @@ class Difference(Interval):
     effect: float = np.nan
     effect_name: str = ""
 
+    @property
+    def p_text(self) -> str:
+        p = p_value(self.p)
+        return f"{self.test}, p {p if p[0] in '<u' else '= ' + p}"
+
+    @property
+    def effect_text(self) -> str:
+        if np.isnan(self.effect):
+            return "undefined"
+        return f"{self.effect_name} = {figures(round(self.effect, 2))}"
+
+    def __repr__(self) -> str:
+        known = f"; {self.p_text}; {self.effect_text}" if not np.isnan(self.p) else ""
+        return super().__repr__() + known
+
+
+def p_value(p: float) -> str:
+    """A p-value as text. Three figures keep 0.0496 and 0.0504 apart."""
+    return (
+        "undefined"
+        if np.isnan(p)
+        else "< 0.001"
+        if p < 0.001
+        else figures(p, 3 if 0.04 < p < 0.06 else 2)
+    )
+
 
 def interval(values: Any, confidence: float = 0.95) -> Interval:
     """mean ± t(1 − α/2, n − 1) · s/√n, along the first axis.
@@ -100,11 +126,15 @@ def success_band(successes: Array, runs: int) -> Interval:
 
 
 def median_interval(values: Any, confidence: float = 0.95) -> Interval:
-    """The median between two order statistics. It needs ranks only, so infinity is welcome."""
+    """The median between two order statistics. It needs ranks only, so infinity is welcome.
+
+    It covers at least as often as `confidence` says. At 95% that takes six values or more.
+    """
     ranked = np.sort(_checked(values, confidence), axis=0)
     n = len(ranked)
     with np.errstate(invalid="ignore"):
         median = ranked[(n - 1) // 2] / 2 + ranked[n // 2] / 2
+    median = np.where(np.isnan(median), 0.0, median)  # midway between −∞ and ∞
     k = int(scipy_stats.binom.ppf((1 - confidence) / 2, n, 0.5))
     ends = (ranked[k - 1], ranked[n - k]) if k > 0 else (median * np.nan,) * 2
     return Interval(*_plain(median, *ends), confidence, "median")
@@ -114,6 +144,8 @@ def summarize(values: Any, confidence: float = 0.95) -> Interval:
     """The interval that suits: a rate's for booleans, the median's if any value is infinite."""
     values = np.asarray(values)
     if values.dtype == bool:
+        if values.ndim != 1:
+            raise ValueError(f"The successes have shape {values.shape}. Give one for each run.")
         return success_interval(int(values.sum()), len(values), confidence)
     return (median_interval if np.isinf(values).any() else interval)(values, confidence)
 
@@ -122,8 +154,8 @@ def difference(a: Any, b: Any, confidence: float = 0.95, ranks: bool | None = No
     """The difference a − b between runs that are paired by their seed.
 
     - Booleans get Newcombe's interval and McNemar's exact test.
-    - With `ranks`, the median difference gets its interval and the sign test, which go together.
-      That is the default if a value is infinite, and two infinite values are a tie.
+    - With `ranks`, or if a value is infinite, the median difference gets its interval and the
+      sign test. Neither assumes a shape. Two infinite values are a tie, which the test leaves out.
     - Otherwise the mean difference gets its t-interval and the paired t-test.
     """
     a, b = np.asarray(a), np.asarray(b)
@@ -133,34 +165,47 @@ def difference(a: Any, b: Any, confidence: float = 0.95, ranks: bool | None = No
         return _of_rates(a, b, confidence)
     a, b = _checked(a, confidence), _checked(b, confidence)
     d = np.subtract(a, b, out=np.zeros_like(a), where=a != b)
-    if ranks or np.isinf(a).any() or np.isinf(b).any():
-        m, wins, losses = median_interval(d, confidence), int((d > 0).sum()), int((d < 0).sum())
-        effect = (wins - losses) / len(d)
-        return Difference(
-            **vars(m),
-            p=_sign_test(wins, losses),
-            test="sign test",
-            effect=effect,
-            effect_name="share higher − share lower",
-        )
-    m = interval(d, confidence)
-    if len(d) == 1:
-        p, effect = np.nan, np.nan
-    elif m.high - m.low <= 1e-9 * abs(m.mean):  # every pair differs alike, so t is not defined
-        p, effect = float(m.mean == 0), np.copysign(np.inf, m.mean) if m.mean else 0.0
-    else:
-        p, effect = scipy_stats.ttest_1samp(d, 0).pvalue, m.mean / d.std(ddof=1)
-    return Difference(
-        **vars(m), p=float(p), test="paired t-test", effect=float(effect), effect_name="Cohen's d"
-    )
+    by_rank = ranks or np.isinf(a).any() or np.isinf(b).any()
+    return (_of_ranks if by_rank else _of_means)(d, confidence)
 
 
 def holm(p_values: Any) -> Array:
     """Holm's correction: the k-th smallest of m p-values is multiplied by m − k + 1."""
     p = np.asarray(p_values, float)
+    if p.ndim != 1 or (p < 0).any() or (p > 1).any():
+        raise ValueError("Give a list of p-values, each between 0 and 1.")
     order, corrected = np.argsort(p), np.empty_like(p)
     corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
     return np.minimum(corrected, 1)
+
+
+def _of_means(d: Array, confidence: float) -> Difference:
+    """t = mean / (s/√n). Cohen's d = mean / s leaves out the √n, so runs cannot inflate it."""
+    m = vars(interval(d, confidence))
+    d = d / (abs(d).max() or 1.0)  # t has no unit, and now no square can overflow or vanish
+    test = "paired t-test"
+    if len(d) == 1:
+        p, effect = np.nan, np.nan
+    elif np.ptp(d) < 1e-5:
+        # Every pair differs alike, up to rounding, so t is not defined. Two accuracies can do
+        # that by chance, so the signs decide.
+        p, test = _sign_test(int(np.count_nonzero(d)), 0), "sign test"
+        effect = np.copysign(np.inf, d[0]) if d[0] else 0.0
+    else:
+        p, effect = scipy_stats.ttest_1samp(d, 0).pvalue, d.mean() / d.std(ddof=1)
+    return Difference(**m, p=float(p), test=test, effect=float(effect), effect_name="Cohen's d")
+
+
+def _of_ranks(d: Array, confidence: float) -> Difference:
+    """Dominance is the share of pairs in which a is higher, less the share in which b is."""
+    higher, lower = int((d > 0).sum()), int((d < 0).sum())
+    return Difference(
+        **vars(median_interval(d, confidence)),
+        p=_sign_test(higher, lower),
+        test="sign test",
+        effect=(higher - lower) / len(d),
+        effect_name="dominance",
+    )
 
 
 def _of_rates(a: Array, b: Array, confidence: float) -> Difference:
@@ -168,6 +213,7 @@ def _of_rates(a: Array, b: Array, confidence: float) -> Difference:
     n, x, y = len(a), summarize(a, confidence), summarize(b, confidence)
     both, only_a, only_b = int((a & b).sum()), int((a & ~b).sum()), int((~a & b).sum())
     agreement: float = both * (n - both - only_a - only_b) - only_a * only_b
+    # A continuity correction, or pairs that all agree would give an interval of no width.
     agreement = max(agreement - n / 2, 0) if agreement > 0 else agreement
     spread = n**2 * np.sqrt(x.mean * (1 - x.mean) * y.mean * (1 - y.mean))
     phi = agreement / spread if spread else 0.0

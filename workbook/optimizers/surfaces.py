@@ -18,7 +18,7 @@ __all__ = ["Ravine", "TwoMinima", "curvatures", "descend"]
 
 @piece("wb.surfaces")
 class TwoMinima:
-    """E = 2 − 2 exp(−(w + 1.5)²) − exp(−(w − 1.5)² / 2), for one weight.
+    """E = 2.2 − 2 exp(−(w + 1.5)²) − exp(−(w − 1.5)² / 2), for one weight.
 
     A deep and narrow minimum near −1.5, a shallow and wide one near 1.5, and plateaus outside.
     """
@@ -26,7 +26,7 @@ class TwoMinima:
     limits = ((-4.0, 6.0),)
 
     def error(self, w: Array) -> Array:
-        return (2 - 2 * np.exp(-((w + 1.5) ** 2)) - np.exp(-((w - 1.5) ** 2) / 2))[..., 0]
+        return (2.2 - 2 * np.exp(-((w + 1.5) ** 2)) - np.exp(-((w - 1.5) ** 2) / 2))[..., 0]
 
     def gradient(self, w: Array) -> Array:
         good, bad = w + 1.5, w - 1.5

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection
 
 from workbook.common import Array
 from workbook.plots.figure import Figure, panel
@@ -22,7 +21,8 @@ FAR = 1e3  # widths of the picture: a diverging path is drawn no further out
 def paths(surface: Any, descents: Array | Mapping[Any, Array], *, ax: Axes | None = None) -> Figure:
     """What `wb.surfaces.descend` gave, or several by label, from a ring to a star.
 
-    A surface of one weight is drawn as a curve, and one of two weights as a contour map.
+    A surface of one weight is drawn as a curve. One of two weights is drawn as a map, on which
+    low ground is shaded most.
     """
     n = len(surface.limits)
     if n > 2:
@@ -37,8 +37,9 @@ def paths(surface: Any, descents: Array | Mapping[Any, Array], *, ax: Axes | Non
         points: Any = np.dstack([w, surface.error(w)]) if n == 1 else w
         looks = style(ax, label, marker=True)
         colour = looks["color"]
-        ax.add_collection(LineCollection(points[1:], color=colour, lw=0.8, alpha=0.5), False)
-        ax.plot(*points[0].T, lw=1.3, ms=4, label=literal(label), **looks)
+        apart = np.pad(points, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)  # lifts the pen
+        x, y = apart.reshape(-1, 2).T
+        ax.plot(x, y, "-", color=colour, marker=looks["marker"], lw=1.2, ms=4, label=literal(label))
         ax.plot(*points[:, 0].T, "o", ms=11, mfc="none", mec=ink(), mew=1.5, label="start")
         ax.plot(*points[:, -1].T, "*", ms=17, color=colour, mec=ink(), mew=0.8, zorder=4)
     ax.plot([], [], "*", ms=14, mfc="none", mec=ink(), label="end")
@@ -57,6 +58,7 @@ def _curve(surface: Any, ax: Axes) -> None:
 def _contours(surface: Any, ax: Axes) -> None:
     w1, w2 = np.meshgrid(*(np.linspace(low, high, 71) for low, high in surface.limits))
     error = surface.error(np.dstack([w1, w2]))
-    # The root spaces the lines of a bowl evenly.
-    ax.contour(w1, w2, np.sqrt(error - error.min()), 10, colors="0.6", linewidths=0.7)
+    height = np.sqrt(error - error.min())  # the root spaces the contours of a bowl evenly
+    shades = [(0.5, 0.5, 0.5, alpha) for alpha in np.linspace(0.7, 0, 10)]
+    ax.contourf(w1, w2, height, np.linspace(0, height.max() or 1, 11), colors=shades)
     ax.set(xlabel="weight w₁", ylabel="weight w₂", xlim=surface.limits[0], ylim=surface.limits[1])

@@ -1,5 +1,6 @@
 """Data to learn from: real tables that ship with the package, and made-up problems."""
 
+from workbook.data.datasets.gaps import with_gaps
 from workbook.data.datasets.generated import circle, encoder, spirals, wave, xor
 from workbook.data.datasets.real import (
     breast_cancer,
@@ -25,5 +26,6 @@ __all__ = [
     "sunspots",
     "wave",
     "wine",
+    "with_gaps",
     "xor",
 ]

@@ -5,11 +5,30 @@
 `resample(train, rng)`, which is called first and returns the new training part.
 """
 
-from workbook.data.prepare.gaps import FillMissing
-from workbook.data.prepare.levels import OneHot
+from workbook.data.prepare.gaps import DropMissing, FillMissing, FlagMissing
+from workbook.data.prepare.length import UnitLength, ZAxis
+from workbook.data.prepare.levels import AsNumber, OneHot
+from workbook.data.prepare.outliers import DropByFences, DropByZScore
 from workbook.data.prepare.sampling import Subsample
-from workbook.data.prepare.scaling import MinMax, ZScore
+from workbook.data.prepare.scaling import Centre, MinMax, Quartiles, UnitVariance, ZScore
 
 DEFAULT = (FillMissing(), OneHot(), ZScore())
 
-__all__ = ["DEFAULT", "FillMissing", "MinMax", "OneHot", "Subsample", "ZScore"]
+__all__ = [
+    "DEFAULT",
+    "AsNumber",
+    "Centre",
+    "DropByFences",
+    "DropByZScore",
+    "DropMissing",
+    "FillMissing",
+    "FlagMissing",
+    "MinMax",
+    "OneHot",
+    "Quartiles",
+    "Subsample",
+    "UnitLength",
+    "UnitVariance",
+    "ZAxis",
+    "ZScore",
+]

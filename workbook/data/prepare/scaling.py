@@ -10,21 +10,30 @@ import numpy as np
 from workbook.common import Array, checks
 from workbook.common.pieces import piece
 from workbook.data.dataset import Dataset
-from workbook.data.prepare.step import Transform
+from workbook.data.prepare.step import Transform, matched
 
 
 class Scale(NamedTuple):
-    """A fitted scaling: (value − centre) / spread + offset, for each column."""
+    """A fitted scaling: (value − centre) / spread + offset, for each column.
+
+    The spread is kept as `size` · `unit`, where the unit is a power of two near the column's
+    largest value. Working in that unit loses no digit, and keeps huge and tiny values in range.
+    """
 
     centre: Array
-    spread: Array
+    size: Array
     offset: float = 0.0
+    unit: Array | float = 1.0
+
+    @property
+    def spread(self) -> Array:
+        return self.size * self.unit
 
     def apply(self, values: Array) -> Array:
-        return (values - self.centre) / self.spread + self.offset
+        return (values / self.unit - self.centre / self.unit) / self.size + self.offset
 
     def invert(self, scaled: Array) -> Array:
-        return (scaled - self.offset) * self.spread + self.centre
+        return ((scaled - self.offset) * self.size + self.centre / self.unit) * self.unit
 
 
 class Scaling(ABC):
@@ -32,31 +41,40 @@ class Scaling(ABC):
 
     @abstractmethod
     def measure(self, values: Array) -> Scale:
-        """The centre and spread of each column of `values`, which has no gaps."""
+        """The centre and spread of each column of `values`, which has no gaps.
+
+        A column that is given a spread of 0, as a constant one is, will not be stretched.
+        """
 
     def scale(self, values: Array) -> Scale:
-        """The scaling that fits the columns of `values`. A constant column is not stretched."""
-        if np.isnan(values).any():
+        """The scaling that fits the columns of `values`."""
+        if np.isnan(values).any() or len(values) == 0:
             known = [column[~np.isnan(column), None] for column in values.T]
             scales = [self.scale(column if column.size else np.zeros((1, 1))) for column in known]
-            centres, spreads, offsets = zip(*scales, strict=True)
-            return Scale(np.concatenate(centres), np.concatenate(spreads), offsets[0])
-        # Measure in units of a power of two near the largest value: that loses no digit,
-        # and keeps the squares of huge and tiny values in range.
-        unit = np.ldexp(0.5, np.frexp(np.abs(values).max(axis=0))[1])
-        centre, spread, offset = self.measure(values / unit)
-        return Scale(centre * unit, np.where(spread > 0, spread * unit, 1.0), offset)
+            centres, sizes, offsets, units = zip(*scales, strict=True)
+            return Scale(np.hstack(centres), np.hstack(sizes), offsets[0], np.hstack(units))
+        unit = power_of_two(np.abs(values).max(axis=0))
+        centre, size, offset, _ = self.measure(values / unit)
+        flat = size == 0
+        return Scale(centre * unit, np.where(flat, 1.0, size), offset, np.where(flat, 1.0, unit))
 
     def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
         scale = self.scale(train.x)
         nominal = [train.inputs.index(name) for name in train.levels]
 
         def rescale(data: Dataset) -> Dataset:
+            data = matched(data, train)
             x = scale.apply(data.x)
-            x[:, nominal] = data.x[:, nominal]
+            if nominal:
+                x[:, nominal] = data.x[:, nominal]
             return data.with_inputs(x)
 
         return rescale
+
+
+def power_of_two(values: Array) -> Array:
+    """The largest power of two that is no larger than each value, or ½ for a zero."""
+    return np.ldexp(0.5, np.frexp(values)[1])
 
 
 @piece("wb.prepare")
@@ -81,3 +99,28 @@ class MinMax(Scaling):
 
     def measure(self, values: Array) -> Scale:
         return Scale(values.min(axis=0), np.ptp(values, axis=0) / (self.high - self.low), self.low)
+
+
+@piece("wb.prepare")
+class Centre(Scaling):
+    """z − mean"""
+
+    def measure(self, values: Array) -> Scale:
+        return Scale(ZScore().measure(values).centre, np.zeros(values.shape[1]))
+
+
+@piece("wb.prepare")
+class UnitVariance(Scaling):
+    """z / standard deviation"""
+
+    def measure(self, values: Array) -> Scale:
+        return Scale(np.zeros(values.shape[1]), ZScore().measure(values).spread)
+
+
+@piece("wb.prepare")
+class Quartiles(Scaling):
+    """(z − median) / (upper quartile − lower quartile), which a few outliers hardly move."""
+
+    def measure(self, values: Array) -> Scale:
+        lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
+        return Scale(median, upper - lower)

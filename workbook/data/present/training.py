@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbook.common import Array
+from workbook.common import Array, checks
 from workbook.common.streams import stream
 from workbook.data.dataset import Dataset
 
@@ -36,6 +36,13 @@ class Training:
     def errors(self) -> Array:
         """Each pattern's error now, ½ Σ (t − o)². It costs a forward pass."""
         return 0.5 * ((self.t - self.outputs()) ** 2).sum(axis=1)
+
+    def check_epoch(self, patterns: int, cure: str) -> None:
+        """Refuse epochs that repeat patterns so often that they would not fit in memory."""
+        if patterns > len(self):
+            numbers = patterns * (self.data.x.shape[1] + self.t.shape[1] + 1)
+            what = f"30 runs with {patterns:,} patterns in an epoch"
+            checks.fits_in_memory(30 * 24 * numbers, what, cure)
 
 
 class Shown(NamedTuple):

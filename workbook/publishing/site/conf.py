@@ -14,13 +14,19 @@ smartquotes = False  # titles come out as typed
 nb_execution_mode = "off"
 nb_output_stderr = "remove"  # warnings name files on the lecturer's machine
 nb_merge_streams = True
+nb_code_prompt_show, nb_code_prompt_hide = "Show the code", "Hide the code"
 myst_enable_extensions = ["amsmath", "dollarmath", "html_image", "strikethrough"]
 myst_dmath_allow_space = myst_dmath_allow_digits = False  # "$5 or $6" is money
 myst_dmath_double_inline = True
 myst_all_links_external = True  # left to `_follow_links`
 
 html_theme = "sphinx_book_theme"
-html_theme_options = {"use_download_button": False, "footer_content_items": []}
+html_theme_options = {
+    "use_download_button": False,
+    "navbar_persistent": [],  # a second search button
+    "footer_content_items": [],
+}
+html_context = {"default_mode": "auto"}
 html_static_path, html_css_files = ["static"], ["book.css"]
 html_extra_path = ["extra"]
 html_copy_source = html_use_index = False

@@ -67,7 +67,8 @@ def _call(name: str, function: Any) -> str:
         if p.kind is p.KEYWORD_ONLY and not any(a.startswith("*") for a in arguments):
             arguments.append("*")
         stars = "*" * (p.kind is p.VAR_POSITIONAL) + "**" * (p.kind is p.VAR_KEYWORD)
-        default = "" if p.default is p.empty else f"={code(p.default)}".replace("<factory>", "...")
+        default = "" if p.default is p.empty else f"={code(p.default)}"
+        default = re.sub("<factory>|Ellipsis", "...", default)
         arguments += [f"{stars}{p.name}{default}"] * (p.name != "self")
     line = f"{name}({', '.join(arguments)})"
     return line if len(line) <= 80 else f"{name}(\n    " + ",\n    ".join(arguments) + "\n)"

@@ -1,0 +1,114 @@
+"""`workbook study`: read a table, train on it, and report."""
+
+import json
+import re
+import textwrap
+from argparse import Namespace
+from typing import Any
+
+READING = (
+    *("inputs", "task", "levels", "missing", "decimal"),
+    *("sep", "header", "rows", "sheet", "encoding"),
+)
+_NAMES = "|".join((*READING, "target", "epochs", "hidden"))
+# An argument as the library's messages write it, or a quoted name, which must stay as it is.
+_ARGUMENT = re.compile(
+    rf"""(?<!\w)'[^']*'|(?<![\w-])({_NAMES})=(range\(.*?\)|\[.*?\]|".*?"|False)?"""
+)
+
+
+def add_to(commands: Any) -> None:
+    about = "train networks on your own table, beside two baselines"
+    parser = commands.add_parser("study", help=about, description=about)
+    add, several = parser.add_argument, {"nargs": "+", "action": "extend"}
+    add("file", metavar="FILE", help="CSV, TSV, aligned columns or xlsx")
+    add("--target", metavar="COLUMN", required=True, help="the column to predict")
+    add("--json", action="store_true", help="print one JSON object")
+    add("--out", metavar="DIR", help="save the figure, the results table and the report there")
+    add("--hidden", metavar="N", type=int, help="the sizes to try (default 4 16)", **several)
+    add("--runs", metavar="N", type=int, help="default 30")
+    add("--epochs", metavar="N", type=int, help="the most that a run is trained (default 200)")
+    add("--seed", metavar="N", type=int, help="default 0")
+    add = parser.add_argument_group("how to read the table").add_argument
+    add("--inputs", metavar="COLUMN", help="the columns to predict from", **several)
+    add("--task", choices=["classes", "numbers"], help="what the target holds")
+    add("--levels", metavar="COLUMN", help="columns of labels, taken as written", **several)
+    add("--missing", metavar="MARK", help="more markers of a gap, such as -200", **several)
+    add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
+    add("--sep", metavar="SIGN", help="what separates cells: a character, tab or space")
+    add("--header", metavar="ROW", type=header, help="the row of names, from 1, or none")
+    add("--rows", metavar="FIRST-LAST", type=rows, help="the rows to read, such as 2-100")
+    add("--sheet", help="a sheet's name, or its number from 1")
+    add("--encoding", help="of a text file, such as cp1252 (default utf-8)")
+    parser.set_defaults(run=run)
+
+
+def header(text: str) -> int | bool:
+    return False if text.lower() == "none" else int(text)
+
+
+def rows(text: str) -> range:
+    first, last = map(int, text.split("-"))
+    return range(first, last + 1)
+
+
+def run(options: Namespace) -> int:
+    from workbook.data.reading import read_table
+    from workbook.data.summary import summary
+    from workbook.experiments import study_report
+    from workbook.experiments.advice import advice
+    from workbook.experiments.study import check_free, study
+
+    def given(*names: str) -> dict[str, Any]:
+        return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+    if options.out is not None:
+        check_free(options.out)  # before the wait, not after it
+    try:
+        data = read_table(options.file, options.target, **given(*READING))
+        tips = advice(data)
+        if not options.json:
+            _show(summary(data), tips)
+        result = study(data, **given("hidden", "runs", "epochs", "seed"))
+    except ValueError as error:
+        message = re.sub(r" For new rows.*like=.*", "", str(error))  # only the library predicts
+        raise ValueError(_with_flags(message)) from None
+    if options.out is not None:
+        result.save(options.out)
+    if not options.json:
+        _show(result, *[f"Saved in {options.out}."] * (options.out is not None))
+        return 0
+    report = {
+        "patterns": len(data),
+        "inputs": list(data.inputs),
+        "target": data.target,
+        "task": data.task,
+        "results": study_report.records(result),
+        "sentence": result.sentence,
+        "notes": [_with_flags(note) for note in (*data.notes, *study_report.notes_on(result))],
+        "advice": {topic: _with_flags(words) for topic, words in tips.topics.items()},
+    }
+    print(json.dumps(report, indent=2, allow_nan=False))
+    return 0
+
+
+def _show(*parts: Any) -> None:
+    for part in parts:
+        for line in str(part).splitlines():
+            prose = "  " not in line  # and not a row of a table
+            print(textwrap.fill(_with_flags(line), 96, subsequent_indent="  ") if prose else line)
+        print(flush=True)
+
+
+def _with_flags(message: str) -> str:
+    """A message of the library, with `decimal=","` written as `--decimal ","`."""
+
+    def flag(found: re.Match[str]) -> str:
+        name, value = found[1], found[2] or ""
+        if value.startswith("range"):
+            first, end = map(int, re.findall(r"-?\d+", value))
+            value = f"{first}-{end - 1}"
+        value = "none" if value == "False" else value.strip("[]").replace("'", '"')
+        return f"--{name} {value}".strip() if name else found[0]
+
+    return _ARGUMENT.sub(flag, message)

@@ -1,0 +1,58 @@
+"""Steps that give every pattern length one. Gaps, and nominal inputs not yet coded, stay out."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from workbook.common import Array
+from workbook.common.pieces import piece
+from workbook.data.dataset import Dataset
+from workbook.data.prepare.scaling import MinMax, power_of_two
+from workbook.data.prepare.step import Transform, amounts, matched
+
+
+@piece("wb.prepare")
+class UnitLength:
+    """z / ‖z‖ for each pattern z. Only its direction is left. A zero vector stays zero."""
+
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
+        columns = amounts(train)
+
+        def normalize(data: Dataset) -> Dataset:
+            data = matched(data, train)
+            x = data.x.copy()
+            x[:, columns] = _direction(x[:, columns])
+            return data.with_inputs(x)
+
+        return normalize
+
+
+@piece("wb.prepare")
+class ZAxis:
+    """Length one, without losing the size: a new last input, "z0", makes up the difference.
+
+    Scale the I inputs to [−1, 1], which gives a pattern some length L. Divide them by √I, and
+    add z₀ = √(1 − L²/I). An unseen pattern with L² > I is shortened to length one, and z₀ is 0.
+    """
+
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
+        to_range, columns = MinMax(-1, 1).fit(train), amounts(train)
+
+        def lift(data: Dataset) -> Dataset:
+            data = to_range(data)
+            z = data.x[:, columns] / np.sqrt(columns.sum())
+            # Anything past 2 is too long anyway, and its square might overflow.
+            squared_length = np.nansum(z.clip(-2, 2) ** 2, axis=1, keepdims=True)
+            x = data.x.copy()
+            x[:, columns] = np.where(squared_length > 1, _direction(z), z)
+            z0 = np.sqrt(np.maximum(1 - squared_length, 0))
+            return data.with_inputs(np.hstack([x, z0]), [*train.inputs, "z0"])
+
+        return lift
+
+
+def _direction(z: Array) -> Array:
+    # Bring each row near 1 first, so that the squares of huge and tiny values stay in range.
+    z = z / power_of_two(np.nanmax(np.abs(z), axis=1, keepdims=True, initial=0))
+    length = np.sqrt(np.nansum(z**2, axis=1, keepdims=True))
+    return z / np.where(length > 0, length, 1)

@@ -1,0 +1,65 @@
+"""What one cell holds. A cell is text, or a float where a spreadsheet stored a real number."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from workbook.common import Array
+
+GAP, NUMBER, WORD = range(3)
+
+_ERROR = r"#[A-Z/0]{3,9}[!?]|#N/?[AV]|#NAME\?|Err:\d+"  # #DIV/0!, #WERT!, #N/A
+GAP_AMONG_WORDS = re.compile(rf"|NA|\?|{_ERROR}")
+GAP_AMONG_NUMBERS = re.compile(rf"|n[./]?a\.?|-?nan|<na>|null|none|\?+|[-–—.]|{_ERROR}", re.I)
+DIGITS = r"[-+−–]?[.,]?\d(?:[\d.,．，'’]|\s(?=\d{3}))*(?:[eE][-+−]?\d+)?"
+_NUMBER = re.compile(rf"[-−]?[$€£¥]?\s?{DIGITS}\s?[%$€£¥]?")
+_DOTTED_DATE = re.compile(r"\d+\.\d\d?\.\d+")
+
+
+def kind(cell: Any) -> int:
+    """GAP, NUMBER or WORD, as the cell would count in a column of numbers."""
+    if not isinstance(cell, str):
+        return NUMBER
+    if _NUMBER.fullmatch(cell):
+        return WORD if _DOTTED_DATE.match(cell) else NUMBER
+    return GAP if GAP_AMONG_NUMBERS.fullmatch(cell) else WORD
+
+
+def text(cell: Any) -> str:
+    """The cell on one line, with single spaces."""
+    if isinstance(cell, float):
+        return repr(float(cell)).removesuffix(".0")
+    return unicodedata.normalize("NFC", " ".join(str(cell).split()))
+
+
+def key(cell: Any) -> str:
+    """What two spellings of one name or level have in common."""
+    plain = unicodedata.normalize("NFKC", text(cell)).casefold()
+    return plain.removesuffix(".") or plain
+
+
+def each(function: Callable[[Any], Any], cells: Array, dtype: Any = object) -> Array:
+    """A function of every cell, worked out once for each different one."""
+    codes, distinct = pd.factorize(cells.ravel(), use_na_sentinel=False)
+    return np.array([function(cell) for cell in distinct], dtype)[codes].reshape(cells.shape)
+
+
+def quoted(cell: Any) -> str:
+    """A cell or a name for a message."""
+    whole = text(cell)
+    return f"'{whole}'" if len(whole) <= 40 else f"'{whole[:39]}…'"
+
+
+def some(items: Iterable[Any], most: int = 5) -> str:
+    """The first few items, and how many more there are."""
+    listed = list(items)
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(map(str, listed[:most])) + more
+
+
+def rows_named(rows: Array) -> str:
+    return f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({some(rows)})"

@@ -1,0 +1,168 @@
+"""Who won: one rival against each of the others, in a table and in one sentence."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.stats import skew
+
+from workbook.common import Array
+from workbook.common.table import Table, figures
+from workbook.experiments import report, stats
+from workbook.experiments.cost import CURRENCIES
+
+if TYPE_CHECKING:
+    from workbook.experiments.comparison import Comparison
+
+ALPHA = 0.05  # the chance of naming any winner when the rivals are all alike
+SKEWED = 1.0  # past this skewness, a mean of some thirty values is not yet normal
+LISTED = 4  # rivals that a sentence names one by one
+
+
+class Differences(Mapping[Any, stats.Difference]):
+    """For each rival's label, its difference from the rival `against`: rival − against.
+
+    `corrected` holds the p-values after Holm's correction, and `sentence` rests on those.
+    """
+
+    def __init__(
+        self, race: Comparison, measure: str, part: str, against: Any, ranks: bool | None
+    ) -> None:
+        if len(race) < 2:
+            raise ValueError("A difference needs two rivals. Compare two settings or more.")
+        if len({len(runs) for runs in race.values()}) > 1:
+            raise ValueError("The rivals differ in their number of runs. Use the same runs=.")
+        self._race, self._measure, self._part = race, measure, part
+        self.against = race.best(measure, part) if against is ... else against
+        base = race[self.against]
+        self._pairs, self._found = {}, {}
+        for label, runs in race.items():
+            if label != self.against:
+                a, b = (
+                    report.independent(r, r.measure(measure, part), runs, base)
+                    for r in (runs, base)
+                )
+                # A diverged run's accuracy of 0 is a rank, not a measurement.
+                lost = runs.diverged.any() or base.diverged.any()
+                by_rank = (lost or _skewed(a) or _skewed(b)) if ranks is None else ranks
+                self._pairs[label] = a, b
+                self._found[label] = stats.difference(a, b, 1 - ALPHA, bool(by_rank))
+
+        # Picking the leader from the results is a look at every pair, so every pair is counted.
+        self._tests = math.comb(len(race), 2) if against is ... else len(self)
+        p = [d.p for d in self.values()] + [1.0] * (self._tests - len(self))
+        self.corrected = dict(zip(self, stats.holm(p).tolist(), strict=False))
+
+    def __getitem__(self, label: Any) -> stats.Difference:
+        return self._found[label]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._found)
+
+    def __len__(self) -> int:
+        return len(self._found)
+
+    @property
+    def sentence(self) -> str:
+        """Who won, or that these runs cannot tell."""
+        on, base = f"On {report.name_of(self._measure, self._part)}", self._name(self.against)
+        if why := self._why_nothing_is_known():
+            return f"{on}, these runs cannot tell the rivals apart: {why}."
+        better, worse, unsure = ([r for r in self if self._side(r) == side] for side in (1, -1, 0))
+        runs = f"these {len(self._race[self.against])} runs"
+        if len(self) == 1:
+            (label,), rival = self, self._listed(list(self))
+            if unsure:
+                return f"{on}, {runs} cannot tell {base} from {rival} ({self[label].p_text})."
+            winner, loser = (rival, base) if better else (base, rival)
+            return f"{on}, {winner} beats {loser} {self._lead(label)} ({self[label].p_text})."
+        results = [f"beats {self._listed(worse)}"] if worse else []
+        results += [f"loses to {self._listed(better)}"] if better else []
+        clauses = [f"{base} {' and '.join(results)}"] if results else []
+        if unsure:
+            clauses += [
+                f"{runs} cannot tell {'it' if results else base} from {self._listed(unsure, 'or')}"
+            ]
+        return f"{on}, {', but '.join(clauses)} (Holm's correction for {self._tests} comparisons)."
+
+    def _why_nothing_is_known(self) -> str:
+        rivals = self._race.values()
+        if all(runs.diverged.all() for runs in rivals):
+            return "every run diverged"
+        if self._measure in (*CURRENCIES, "succeeded") and not any(
+            r.succeeded.any() for r in rivals
+        ):
+            return "none reached the goal"
+        if all(len(a) == 1 for a, _ in self._pairs.values()):
+            one_run = len(self._race[self.against]) == 1
+            return "there is only one run of each" if one_run else "the folds are not repeated"
+        return ""
+
+    def _side(self, label: Any) -> int:
+        """+1 if this rival is better than `against`, −1 if worse, and 0 if we cannot tell."""
+        if not self.corrected[label] < ALPHA:
+            return 0
+        # The effect has a sign even when most pairs tie, and the median difference is zero.
+        return 1 if (self[label].effect > 0) == (self._measure in report.SHARES) else -1
+
+    def _lead(self, label: Any) -> str:
+        """The winner's lead, in the terms of the test that found it."""
+        d, (a, b) = self[label], self._pairs[label]
+        if d.of == "median":
+            losses, wins = sorted([int((a > b).sum()), int((a < b).sum())])
+            return f"in {wins} of {len(a)} pairs, and loses in {losses}"
+        low, mean, high = sorted(np.sign(d.mean) * np.array([d.low, d.mean, d.high]))
+        if self._measure in report.SHARES:
+            return f"by {100 * mean:.1f} points, with a 95% interval of {figures(100 * low, 2)} to {100 * high:.1f}"
+        return f"by {figures(mean)}, with a 95% interval of {figures(low)} to {figures(high)}"
+
+    def _name(self, label: Any) -> str:
+        fields = self._race.fields
+        if len(fields) > 1:
+            return f"({', '.join(map(_setting, fields, label))})"
+        return _setting(fields[0], label)
+
+    def _listed(self, labels: list[Any], word: str = "and") -> str:
+        if len(labels) > LISTED:
+            return f"{len(labels)} of the {len(self)} others"
+        *most, last = map(self._name, labels)
+        return f"{', '.join(most)} {word} {last}" if most else last
+
+    def _table(self) -> Table:
+        rows = [
+            [
+                report.label_of(label),
+                d.text(self._measure in report.SHARES),
+                d.effect_text,
+                d.test,
+                *map(stats.p_value, (d.p, self.corrected[label])),
+            ]
+            for label, d in self.items()
+        ]
+        difference = f"difference from {self._name(self.against)}"
+        header = [", ".join(self._race.fields), difference, "effect", "test", "p", "p after Holm"]
+        intervals = "In brackets: the 95% confidence interval of each difference on its own."
+        notes = [intervals, *report.notes_on_rivals(self._race)]
+        return Table(self.sentence, header, rows, notes)
+
+    def __repr__(self) -> str:
+        return repr(self._table())
+
+    def _repr_html_(self) -> str:
+        return self._table().html()
+
+
+def _skewed(values: Array) -> bool:
+    if values.dtype == bool or np.isinf(values).any() or values.min() == values.max():
+        return False
+    return abs(skew((values - values.min()) / np.ptp(values))) > SKEWED
+
+
+def _setting(field: str, label: Any) -> str:
+    """A rival's name in a sentence, where a bare number would read as a result."""
+    text = report.label_of(label)
+    bare = label is None or isinstance(label, int | float | tuple)
+    return f"{field} {text}" if bare else text

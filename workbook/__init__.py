@@ -36,6 +36,7 @@ _NAMES = {
     "Choice": "teaching.controls",
     "Exercise": "teaching.exercise",
     "Slider": "teaching.controls",
+    "advice": "experiments.advice",
     "check": "teaching.checking",
     "claim": "teaching.claims",
     "figure": "teaching.figures",

@@ -14,6 +14,7 @@ from workbook.common import Array, checks
 from workbook.common.table import Table
 from workbook.data import splits
 from workbook.data.dataset import Dataset
+from workbook.data.prepare import DEFAULT
 from workbook.experiments import study_report
 from workbook.experiments.comparison import Comparison, compare
 from workbook.experiments.experiment import Experiment
@@ -32,17 +33,20 @@ def study(
     runs: int = 30,
     seed: int = 0,
     epochs: int = 200,
+    decay: float = 0.0,
+    prepare: Any = DEFAULT,
 ) -> Study:
     """Train a linear model and a network of each size in `hidden`, with early stopping.
 
     Each run keeps the size that does best on its own validation part. A choice made across
     runs would peek, because one run's validation patterns are another's test patterns.
+    `decay` is for the networks, and `prepare` for the linear model too.
     """
-    base = Experiment(data, epochs=epochs, stop=EarlyStopping(patience=20))
+    base = Experiment(data, epochs=epochs, prepare=prepare, stop=EarlyStopping(patience=20))
     checks.whole("epochs", epochs)
     _check(data)
     sizes = hidden if isinstance(hidden, tuple | list | range | np.ndarray) else [hidden]
-    networks = [base.but(hidden=size) for size in sizes]
+    networks = [base.but(hidden=size, decay=decay) for size in sizes]
     if not networks or not all(network.hidden for network in networks):
         raise ValueError("hidden lists the sizes of network to try, as in hidden=[4, 16].")
     rivals = {f"{label_of(e.hidden).replace(', ', '-')} hidden": e for e in networks}

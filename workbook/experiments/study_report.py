@@ -10,8 +10,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from workbook.common import Array
+from workbook.common.pieces import code
 from workbook.common.table import Table, figures
 from workbook.data.dataset import Dataset
+from workbook.data.prepare import DEFAULT
 from workbook.experiments import stats
 
 if TYPE_CHECKING:
@@ -65,12 +67,9 @@ def table(study: Study) -> Table:
 def notes_on(study: Study) -> list[str]:
     """The sizes that were tried, and what should make a reader careful."""
     chosen, runs = Counter(study.chosen), len(study.chosen)
-    tried = [
-        f"{size}, {stats.summarize(rival.final('mse', 'validation')).text()}, "
-        f"chosen in {chosen[size]}"
-        for size, rival in list(study.rivals.items())[1:]
-    ]
-    notes = [f"Validation MSE: {'; '.join(tried)} of {runs} runs.", *study.rivals["linear"].notes]
+    tried = [f"{size} in {chosen[size]}" for size in list(study.rivals)[1:]]
+    notes = [f"Best on validation data: {', '.join(tried)} of {runs} runs."] * (len(tried) > 1)
+    notes += study.rivals["linear"].notes
     epochs = study.rivals["linear"].experiment.epochs
     gains = {name: _late_gain(rival) for name, rival in study.rivals.items()}
     for model, rivals in {"linear model": ["linear"] * runs, "network": study.chosen}.items():
@@ -97,11 +96,15 @@ def sentence(study: Study) -> str:
     network, linear, no_skill = (estimate(study, scores[m]).text(percent) for m in reversed(scores))
     units = " or ".join(size.removesuffix(" hidden") for size in sizes)
     choice = ", chosen on validation data" * (len(sizes) > 1)
+    e = study.rivals[sizes[0]].experiment
+    extras = f"; weight decay {e.decay:g}" * (e.decay > 0)
+    if e.prepare != DEFAULT:
+        extras += f"; prepared by {', '.join(map(code, e.prepare)) or 'no step'}"
     method = (
         f"In {len(study.chosen)} random 60/20/20 splits of {len(data):,} patterns, a network "
-        f"({units} hidden tanh units{choice}; RPROP with early stopping) predicted {data.target} "
-        f"with a mean test {measure} of {network}, against {linear} for a linear model and "
-        f"{no_skill} for always guessing the {'commonest class' if percent else 'mean'}."
+        f"({units} hidden tanh units{choice}; RPROP with early stopping{extras}) predicted "
+        f"{data.target} with a mean test {measure} of {network}, against {linear} for a linear "
+        f"model and {no_skill} for always guessing the {'commonest class' if percent else 'mean'}."
     )
     if len(study.chosen) == 1:
         return f"{method} One run cannot say which is better."

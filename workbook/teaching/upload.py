@@ -17,6 +17,17 @@ from workbook.data.summary import summary
 from workbook.experiments.study import study
 from workbook.teaching import records
 
+# As with a lab, a still stands in for the control wherever widgets do not run.
+_HINT = """<p><small>Run the cell above to get the upload control.</small></p><style>
+.jp-OutputArea:has(.wb-upload-still) .lm-Panel.jp-OutputArea-output:not(:has(*)) {display: none}
+</style>"""
+_LIVE = """<style>
+.wb-upload-still, .jp-OutputArea-child:has(.wb-upload-still) {display: none}
+.wb-upload .widget-html-content {line-height: 1.4}
+.wb-upload th, .wb-upload td {padding: 2px 16px 2px 0}
+.wb-upload p {margin: 6px 0}
+.wb-upload [role=alert] {color: var(--jp-error-color0); font-weight: bold}
+</style>"""
 _last: list[Upload] = []  # so that running the cell again, as Run All does, keeps the upload
 
 
@@ -32,7 +43,9 @@ def upload(source: Any = None, target: Any = None, **options: Any) -> Upload:
     for old in _last:
         old.box.close()
     _last[:] = [made := Upload(source, uploaded, target, options)]
-    records.show(made.box._repr_mimebundle_() | {"text/plain": "The upload control."})
+    records.show(made.box._repr_mimebundle_() | {"text/plain": ""})
+    still = f'<div class="wb-upload-still">{made.reading.value}{_HINT}</div>'
+    records.show({"text/html": still, "text/plain": repr(made)})
     return made
 
 
@@ -47,7 +60,7 @@ class Upload:
         self.reading, self.result = widgets.HTML(), widgets.HTML()
         controls = [self.chooser, self.target, self.button]
         row = widgets.Box(controls, layout={"flex_flow": "row wrap"})
-        self.box = widgets.VBox([row, self.reading, self.result])
+        self.box = widgets.VBox([row, self.reading, self.result, widgets.HTML(_LIVE)])
         self.box.add_class("wb-upload").add_class("tex2jax_ignore").add_class("mathjax_ignore")
         self._open(target)
         self.chooser.observe(self._receive, "value")
@@ -88,6 +101,7 @@ class Upload:
             target = "body_mass_g"
         self._opening = True  # one reading will do for both changes to the menu
         try:
+            self.target.options = ()
             self.target.options = names = column_names(self.file, target, **self.options)
             if target is None or (target not in names and not keep_unknown):
                 target = names[-1]
@@ -130,4 +144,4 @@ class Upload:
 
 
 def _alert(words: str) -> str:
-    return f'<p role="alert" class="wb-error">⚠ {as_html(words)}</p>'
+    return f'<p role="alert">⚠ {as_html(words)}</p>'

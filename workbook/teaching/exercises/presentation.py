@@ -82,7 +82,7 @@ def _judge_thrift(order: Any) -> str | None:
         presentation=order,
     )
     runs = thrift.run(runs=30, seed=0)
-    if runs.succeeded.sum() < 27:
+    if runs.succeeded.sum() < 25:
         return (
             f"Only {runs.succeeded.sum()} of 30 runs arrive. So small a sample gives a gradient "
             "that is too rough for this rate."

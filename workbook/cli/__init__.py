@@ -24,10 +24,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in (start, claims, study, publish):
         module.add_to(commands)
-    options, others = parser.parse_known_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    options, others = parser.parse_known_args(words)
     if others and options.run is not start.start:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
-    options.others = others
+    options.words = words[1:]
     try:
         return options.run(options)
     except (ValueError, OSError) as error:

@@ -1,16 +1,20 @@
 """`workbook start` and `workbook copy`: getting the chapters in front of a student."""
 
 from argparse import Namespace
+from collections.abc import Container
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 from workbook.publishing import chapters
 
+FOLDER = "my-workbook"
+
 
 def add_to(commands: Any) -> None:
     about = "copy missing chapters into DIR and open JupyterLab; other flags go to JupyterLab"
     parser = commands.add_parser("start", help=about, description=about, allow_abbrev=False)
-    parser.add_argument("folder", metavar="DIR", nargs="?", type=Path, default=Path("my-workbook"))
+    parser.add_argument("folder", metavar="DIR", nargs="?", help=f"by default {FOLDER}")
     parser.set_defaults(run=start)
 
     about = "copy missing chapters into DIR; nothing is overwritten"
@@ -35,9 +39,20 @@ def copy(options: Namespace) -> int:
 def start(options: Namespace) -> int:
     from jupyterlab.labapp import LabApp
 
-    copy(options)
+    folder, flags = _folder_and_flags(options.words, LabApp.flags)
+    copy(Namespace(folder=folder))
     first = f"--LabApp.default_url=/lab/tree/{chapters.bundled()[0].name}"
-    LabApp.launch_instance(
-        [f"--ServerApp.root_dir={options.folder.resolve()}", first, *options.others]
-    )
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder.resolve()}", first, *flags])
     return 0
+
+
+def _folder_and_flags(words: list[str], switches: Container[str]) -> tuple[Path, list[str]]:
+    """argparse would take 8888 in `--port 8888` for DIR. Of the flags, `switches` take no value."""
+    folders: list[str] = []
+    flags: list[str] = []
+    for before, word in pairwise(["", *words]):
+        value = before.startswith("-") and "=" not in before and before.lstrip("-") not in switches
+        (flags if value or word.startswith("-") else folders).append(word)
+    if len(folders) > 1:
+        raise ValueError(f"Name one folder, not {folders}. Put a name with spaces in quotes.")
+    return Path(folders[0] if folders else FOLDER), flags

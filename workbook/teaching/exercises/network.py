@@ -42,7 +42,7 @@ EXERCISES = [
         "network-and",
         _judge_and,
         solution=(6, 6, -9),
-        why="One input alone cannot overcome the bias, and the two together can, with room to spare.",
+        why="One input alone cannot overcome the bias, and the two together easily can.",
         hints=[
             "The net input must be positive for (1, 1), and negative for the other three.",
             "An output of 0.9 needs a net input of 2.2. Doubling all three numbers keeps the line.",
@@ -53,7 +53,7 @@ EXERCISES = [
         "network-deltas",
         tanh_deltas,
         _signals,
-        why="Only the slope has changed. Any activation whose slope you know fits in the same place.",
+        why="Only the slope has changed. Any activation whose slope you know would fit there.",
         wrong={
             lambda d, W2, h: (d @ W2) * h * (1 - h): "That is the sigmoid's slope. Use tanh's.",
             lambda d, W2, h: (

@@ -1,0 +1,85 @@
+"""A claim shows the verdict that its evidence gives, whatever the text expects."""
+
+import json
+
+import numpy as np
+import pytest
+
+import workbook as wb
+from workbook.teaching.records import MIME
+
+SMALL = "too small to matter"
+
+
+def gain(mean, spread=0.1):
+    """Evidence that the first rival is higher, with a margin of 1."""
+    values = mean + spread * np.resize([1.0, -1.0], 30)
+    return wb.higher(values, than=np.zeros(30), measure="score", margin=1)
+
+
+EVIDENCE = {"holds": gain(3), "fails": gain(-3), SMALL: gain(0.2), "undecided": gain(0, spread=9)}
+
+
+@pytest.mark.parametrize(
+    "found, verdict",
+    [
+        *(([verdict], verdict) for verdict in EVIDENCE),
+        (["holds", "holds"], "holds"),
+        (["holds", "fails"], "depends"),
+        (["holds", SMALL], "depends"),
+        (["holds", "fails", "undecided"], "depends"),
+        (["holds", "undecided"], "undecided"),
+        (["fails", SMALL], "fails"),
+    ],
+)
+def test_the_settings_decide_the_verdict(found, verdict, monkeypatch):
+    monkeypatch.setenv("WORKBOOK_STRICT", "0")
+    settings = {f"setting {i}": EVIDENCE[name] for i, name in enumerate(found)}
+    for expected in ("holds", "fails"):
+        assert wb.claim("a", "A wins.", settings, expected=expected).verdict == verdict
+
+
+def test_a_claim_is_as_clear_as_its_weakest_setting():
+    near, far = gain(1.2), gain(3)
+    claim = wb.claim("a", "A wins.", {"near": near, "far": far}, expected="holds")
+    assert claim.clearance == near.clearance < far.clearance
+
+
+def test_depends_is_as_clear_as_the_weaker_of_its_two_best_sides():
+    settings = {"near": gain(1.2), "far": gain(9), "against": gain(-3)}
+    claim = wb.claim("a", "A wins.", settings, expected="depends")
+    assert claim.clearance == settings["against"].clearance_against > settings["near"].clearance
+
+
+def test_an_overturned_claim_fails_the_tests():
+    with pytest.raises(AssertionError, match="expects 'holds'"):
+        wb.claim("a", "A wins.", EVIDENCE["fails"], expected="holds")
+
+
+def test_a_student_is_told_calmly(shown):
+    wb.claim("a", "<i>A</i> wins.", EVIDENCE["fails"], expected="holds")
+    wb.claim("a", "A wins.", EVIDENCE["holds"], expected="holds")
+    overturned, upheld = (output["text/html"] for output in shown)
+    assert "Verdict: fails" in overturned and "expects “holds”" in overturned
+    assert "<i>A" not in overturned and "expects" not in upheld
+    record = shown[0][MIME]
+    assert (record["name"], record["verdict"], record["expected"]) == ("a", "fails", "holds")
+
+
+def test_evidence_without_any_spread_still_makes_valid_json(shown):
+    wb.claim("a", "A wins.", gain(3, spread=0), expected="holds")
+    assert json.loads(json.dumps(shown[0][MIME], allow_nan=False))["verdict"] == "holds"
+
+
+@pytest.mark.parametrize(
+    "id, evidence, expected, cause",
+    [
+        ("A claim", EVIDENCE["holds"], "holds", "small letters"),
+        ("a", EVIDENCE["undecided"], "undecided", "expected verdict"),
+        ("a", True, "holds", "wb.lower"),
+        ("a", {}, "holds", "wb.lower"),
+    ],
+)
+def test_a_badly_made_claim_says_what_is_wrong(id, evidence, expected, cause):
+    with pytest.raises(ValueError, match=cause):
+        wb.claim(id, "A wins.", evidence, expected=expected)

@@ -1,0 +1,182 @@
+"""Labs without a browser. tests/browser tries them as a student meets them."""
+
+import threading
+
+import pytest
+from matplotlib.figure import Figure
+
+import workbook as wb
+from workbook.common.progress import Bar, progress
+from workbook.teaching import lab_view
+from workbook.teaching.records import MIME
+
+
+@pytest.fixture
+def drawn():
+    return []
+
+
+@pytest.fixture
+def line(drawn):
+    @wb.lab(
+        "line",
+        "A <b>line</b>.",
+        slope=wb.Slider("Slope", range(5)),
+        mood=wb.Choice("Mood", {"calm": "-", "dotted": ":", "broken": None}),
+    )
+    def line(slope=2, mood="-", seed=7):
+        drawn.append((slope, mood, seed))
+        if mood is None:
+            raise ValueError("No <b>such</b> line.")
+        ax = Figure((0.5, 0.5)).add_axes((0, 0, 1, 1), ylim=(0, 9))
+        ax.plot([seed, slope], mood)
+        ax.set_axis_off()
+        return ax
+
+    return line
+
+
+@pytest.fixture
+def view(line, shown):
+    view = line.show()
+    yield view
+    lab_view.VIEWS.pop("line").close()
+
+
+def move(view, **positions):
+    for argument, position in positions.items():
+        view.controls[argument].index = position
+        view.job.result()
+    return bytes(view.picture.value)
+
+
+def press(view, label):
+    view.buttons[label].click()
+    if view.job:
+        view.job.result()
+
+
+def test_a_lab_stays_a_plain_function(line, drawn):
+    assert not drawn
+    assert isinstance(line(), Figure)
+    line(2.5, seed=1)
+    assert drawn == [(2, "-", 7), (2.5, "-", 1)]
+
+
+def test_the_extremes_are_a_sliders_ends_and_every_option(line):
+    tried = [(settings["slope"], settings["mood"]) for settings in line.extremes()]
+    assert tried == [(0, "-"), (4, "-"), (2, ":"), (2, None)]
+
+
+@pytest.mark.parametrize(
+    "make, cause",
+    [
+        (lambda: wb.lab("My Lab", ""), "file name"),
+        (lambda: wb.figure("../up", ""), "file name"),
+        (lambda: wb.Slider("Rate", []), "no values"),
+        (lambda: wb.lab("a", "", rate=[1, 2])(lambda rate: None), "wb.Slider"),
+        (lambda: wb.lab("a", "", rate=wb.Slider("Rate", [1]))(lambda: None), "no argument 'rate'"),
+        (lambda: wb.lab("a", "", n=wb.Slider("N", [1]))(lambda n=3: None), "cannot start at 3"),
+        (lambda: wb.lab("a", "")(lambda: None)(), "return figure"),
+    ],
+)
+def test_a_badly_made_lab_says_what_is_wrong(make, cause):
+    with pytest.raises(ValueError, match=cause):
+        make()
+
+
+def test_it_shows_a_widget_and_a_still_of_its_first_state(view, shown):
+    live, still = shown
+    assert "application/vnd.jupyter.widget-view+json" in live
+    assert still["image/png"] in still["text/html"] and "<b>line" not in still["text/html"]
+    assert still[MIME]["code"] == "line(slope=2, mood='-', seed=7)"
+    assert still[MIME]["settings"] == "Slope: 2; Mood: calm; seed: 7"
+
+
+def test_a_setting_seen_before_is_not_drawn_again(view, drawn):
+    pictures = [move(view, slope=slope) for slope in (3, 2, 3)]
+    assert pictures[0] == pictures[2] != pictures[1]
+    assert [slope for slope, _, _ in drawn] == [2, 3]
+
+
+def test_the_memory_of_pictures_is_bounded(line, drawn, shown, monkeypatch):
+    monkeypatch.setattr(lab_view, "REMEMBERED", 2)
+    view = line.show()
+    for slope in (0, 1, 3, 0):
+        move(view, slope=slope)
+    assert [slope for slope, _, _ in drawn] == [2, 0, 1, 3, 0]
+
+
+def test_running_a_cell_makes_remembered_pictures_stale(view, drawn, monkeypatch):
+    move(view, slope=3)
+    monkeypatch.setattr(lab_view, "get_ipython", lambda: type("Shell", (), {"execution_count": 9}))
+    move(view, slope=2)
+    move(view, slope=3)
+    assert [slope for slope, _, _ in drawn] == [2, 3, 2, 3]
+
+
+def test_a_move_ends_the_work_in_hand_and_skips_what_is_stale(shown, monkeypatch):
+    started, moved, begun, finished = threading.Event(), threading.Event(), [], []
+    monkeypatch.setattr(Bar, "__call__", lambda bar, share: bar.show(share))  # no first second
+
+    @wb.lab("slow", "", n=wb.Slider("N", range(5)))
+    def slow(n=0):
+        begun.append(n)
+        if n == 1:
+            started.set()
+            moved.wait(60)
+            with progress() as bar:
+                bar(0.5)
+        finished.append(n)
+        return Figure((0.5, 0.5))
+
+    view = slow.show()
+    view.controls["n"].index = 1
+    started.wait(60)
+    for position in (2, 3, 4):
+        view.controls["n"].index = position
+    moved.set()
+    view.job.result()
+    assert (begun, finished) == ([0, 1, 4], [0, 4])
+
+
+def test_the_code_shown_draws_the_picture_shown(view, line, drawn):
+    move(view, slope=4, mood=1)
+    press(view, "New seed")
+    eval(line.code(view.settings(view.shown)), {"line": line})
+    assert drawn[-2:] == [(4, ":", 8)] * 2
+
+
+def test_reset_undoes_everything_in_one_step(view, drawn):
+    first = bytes(view.picture.value)
+    move(view, slope=4, mood=1)
+    press(view, "New seed")
+    press(view, "Pin")
+    assert "Slope: 4; Mood: dotted; seed: 8" in view.pinned.value
+    drawn.clear()
+    press(view, "Reset")
+    assert (bytes(view.picture.value), view.pinned.value, drawn) == (first, "", [])
+
+
+def test_an_error_is_words_for_a_student_and_a_failure_for_the_tests(view, monkeypatch):
+    move(view, mood=2)
+    assert "No &lt;b&gt;such&lt;/b&gt; line." in view.message.value
+    move(view, mood=0)
+    assert view.message.value == ""
+    monkeypatch.setenv("WORKBOOK_STRICT", "1")
+    with pytest.raises(ValueError, match="such"):
+        move(view, mood=2)
+
+
+def test_a_lab_that_cannot_open_leaves_a_record_of_it(shown, monkeypatch):
+    broken = wb.lab("broken", "")(lambda: 1 / 0)
+    broken.show()
+    assert shown[-1][MIME]["kind"] == "error" and "ZeroDivisionError" in shown[-1]["text/plain"]
+    monkeypatch.setenv("WORKBOOK_STRICT", "1")
+    with pytest.raises(ZeroDivisionError):
+        broken.show()
+
+
+def test_running_the_cell_again_closes_the_old_widgets(view, line):
+    line.show()
+    assert view.box.comm is None and view.picture.comm is None

@@ -20,6 +20,7 @@ from workbook.plots.style import MARKERS, explain, ink, literal
 from workbook.plots.themes import themed
 
 GRID = 64  # points along each side of a map
+FINE_GRID = 144  # for one run, whose boundary would look ragged on the other
 POINTS = 160  # along a curve
 
 
@@ -58,9 +59,10 @@ def regions(
     If the split is the same in every run, only the training patterns are drawn.
     """
     data = runs.experiment.data
-    xs, ys, points = plane(data)
-    if run is not None and run not in range(len(runs)):
-        raise ValueError(f"There is no run {run!r}. Choose from 0 to {len(runs) - 1}.")
+    side = GRID if run is None else FINE_GRID
+    xs, ys, points = plane(data, side)
+    if run is not None:
+        check_run(runs, run)
     figure, ax = panel(ax)
     o = runs.outputs(points, epoch, None if run is None else [run])
     o = np.concatenate([1 - o, o], axis=-1) if o.shape[-1] == 1 else o
@@ -70,13 +72,13 @@ def regions(
     colours = np.array([to_rgb(f"C{n % 8}") for n in range(len(data.classes))])
     shade = np.c_[colours[votes.argmax(axis=-1)], 0.42 * (ranked[:, -1] - ranked[:, -2])]
     extent = (xs[0], xs[-1], ys[0], ys[-1])
-    image = shade.reshape(GRID, GRID, 4)
+    image = shade.reshape(side, side, 4)
     ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="bilinear")
     if run is not None:  # the boundary is where the best class is only just ahead of the rest
         for n in range(len(data.classes) - 1):  # the last class borders only on these
             lead = o[0, :, n] - np.delete(o[0], n, axis=-1).max(axis=-1)
             if lead.min() < 0 < lead.max():
-                ax.contour(xs, ys, lead.reshape(GRID, GRID), [0], colors=ink(), linewidths=2.2)
+                ax.contour(xs, ys, lead.reshape(side, side), [0], colors=ink(), linewidths=2.2)
         explain(ax, "boundary", Line2D([], [], color=ink(), linewidth=2.2))
     else:
         explain(ax, "pale: the networks disagree", Line2D([], [], linestyle=""))
@@ -107,6 +109,13 @@ def dots_on_curve(ax: Axes, runs: Runs, alpha: float = 0.7) -> None:
     ax.set(xlabel=data.inputs[0], ylabel=data.target)
 
 
+def check_run(runs: Runs, run: int) -> None:
+    if run not in range(len(runs)):
+        raise ValueError(f"There is no run {run!r}. Choose from 0 to {len(runs) - 1}.")
+    if runs.diverged[run]:
+        raise ValueError(f"Run {run} diverged, so it has nothing to show. Choose another run.")
+
+
 def trained_on(runs: Runs) -> Array:
     """For each pattern, whether the split lets any run train on it."""
     data, split = runs.experiment.data, runs.experiment.split
@@ -125,7 +134,7 @@ def along(data: Dataset, xlim: tuple[float, float] | None = None) -> Array:
     return np.linspace(*(xlim or span(data.x[:, 0])), POINTS)
 
 
-def plane(data: Dataset) -> tuple[Array, Array, Array]:
+def plane(data: Dataset, side: int = GRID) -> tuple[Array, Array, Array]:
     """A grid over two inputs: its x values, its y values, and all its points in rows."""
     if len(data.inputs) != 2 or data.levels or not data.classes:
         raise ValueError(
@@ -133,7 +142,7 @@ def plane(data: Dataset) -> tuple[Array, Array, Array]:
             "For a curve over one input, use fits or unit_parts."
         )
     xs, ys = (
-        np.linspace(*span(column, 0.25 if len(data) < 20 else 0.06), GRID) for column in data.x.T
+        np.linspace(*span(column, 0.25 if len(data) < 20 else 0.06), side) for column in data.x.T
     )
     return xs, ys, np.stack(np.meshgrid(xs, ys), axis=-1).reshape(-1, 2)
 

@@ -10,12 +10,12 @@ from workbook.common import Array
 from workbook.data.dataset import Dataset
 from workbook.experiments.runs import Runs
 from workbook.nn.activations import resolve
-from workbook.plots.decisions import along, dots_on_curve, plane, regions, span
+from workbook.plots.decisions import along, check_run, dots_on_curve, plane, regions, span
 from workbook.plots.figure import Figure, panel
-from workbook.plots.style import DASHES, explain, ink
+from workbook.plots.style import explain, ink
 from workbook.plots.themes import themed
 
-NAMED_UNITS = 6  # more would crowd the legend
+BUSY = 0.2  # of its own greatest slope: where a part is steeper, it is drawn boldly
 
 
 @themed()
@@ -47,7 +47,8 @@ def unit_parts(
 ) -> Figure:
     """One run's curve, o = b + Σⱼ wⱼ hⱼ(x), and the part wⱼ hⱼ(x) of each last hidden unit.
 
-    Each part is shifted to the curve's mean height, so their rises and falls add up to its own.
+    Their rises and falls add up to the curve's. Each part is shifted up or down to meet the
+    curve where the part is steepest, and is bold where it rises or falls.
     """
     _check(runs, run)
     data = runs.experiment.data
@@ -59,15 +60,17 @@ def unit_parts(
     W, _ = runs.network.layers(runs.weights_at(epoch)[run])[-1]
     curve = runs.outputs(x, epoch, [run])[0, :, 0]
     parts = runs.prepared(run).scale.invert((W * h)[..., None])[..., 0]
-    parts += curve.mean() - parts.mean(axis=0)
 
-    dots_on_curve(ax, runs, alpha=0.35)
-    ax.plot(x, curve, color=ink(), lw=3, label="the network", zorder=5)
+    dots_on_curve(ax, runs, alpha=0.6)
+    ax.plot(x, curve, color=ink(), lw=9, alpha=0.25, label="the network", zorder=1)
     for j, part in enumerate(parts.T):
-        label = f"unit {j + 1}" if W.size <= NAMED_UNITS else None
-        ax.plot(x, part, color=f"C{j % 6}", linestyle=DASHES[1 + j % 7], lw=2, label=label)
-    if W.size > NAMED_UNITS:
-        explain(ax, "a hidden unit's part", Line2D([], [], color="C0", lw=2, ls="--"))
+        slope = abs(np.gradient(part))
+        part = part + (curve - part)[slope.argmax()]
+        busy = np.where(slope > BUSY * slope.max(), part, np.nan)
+        ax.plot(x, part, "--", color=f"C{j % 6}", lw=1.1, zorder=2)
+        ax.plot(x, busy, color=f"C{j % 6}", lw=3, zorder=3)
+    explain(ax, "a hidden unit's part", Line2D([], [], color="C0", lw=3))
+    explain(ax, "where it is flat", Line2D([], [], color="C0", lw=1.1, ls="--"))
     ax.set(xlim=x[[0, -1]], ylim=ylim or span(data.t, 0.5))
     return figure
 
@@ -82,7 +85,4 @@ def _signals(runs: Runs, run: int, epoch: int | None, x: Array) -> list[tuple[Ar
 def _check(runs: Runs, run: int) -> None:
     if not runs.experiment.hidden:
         raise ValueError("These networks have no hidden units. Train with hidden=(3,), say.")
-    if run not in range(len(runs)):
-        raise ValueError(f"There is no run {run!r}. Choose from 0 to {len(runs) - 1}.")
-    if runs.diverged[run]:
-        raise ValueError(f"Run {run} diverged, so it has nothing to show. Choose another run.")
+    check_run(runs, run)

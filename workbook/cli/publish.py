@@ -101,9 +101,9 @@ def site(options: Namespace) -> int:
     from workbook.publishing.site import binder
     from workbook.publishing.site.build import build, check_tools
 
-    check_tools()
     if options.repo is not None:
         binder.check(options.repo)
+    check_tools()
     paths = _notebooks(options)
     settings = {"WORKBOOK_THEME": "notebook", "WORKBOOK_FORMATS": ""}
     then = f"{KERNEL}.record_solutions()" * options.solutions

@@ -51,7 +51,7 @@ def _next(tokens: list[str], words: bool = False) -> str:
     if words and not token.startswith("\\"):
         return spaced
     if token in ("^", "_"):
-        script = _argument(tokens).replace(" ", "")
+        script = re.sub(r" (?!\w)|(?<!\w) ", "", " ".join(_argument(tokens).split()))
         small, otherwise = (_RAISED, "^({})") if token == "^" else (_LOWERED, "[{}]")
         fits = set(script) <= set(small)
         return "".join(small[c] for c in script) if fits else otherwise.format(script)

@@ -45,7 +45,9 @@ def page(chapter: Executed, source: Path, binder_link: str, solutions: bool) -> 
             gives_away = re.search(r"\b(wb|workbook)\.solution\(", cell.source) and not solutions
             cell.outputs = [o for o in cell.outputs if not gives_away and _make_still(o, source)]
             drawing = cell.source.lstrip().startswith(("@wb.figure", "@wb.lab"))
-            cell.metadata["tags"] = list({*cell.metadata.get("tags", ()), *["hide-input"] * drawing})
+            cell.metadata["tags"] = list(
+                {*cell.metadata.get("tags", ()), *["hide-input"] * drawing}
+            )
             cells += [cell, *(_solution(known[name]) for name in names if name in known)]
     prose = blocks(new_notebook(cells=cells[:1]))
     if not (prose and prose[0].kind == "title" and cells[0].source.lstrip().startswith("# ")):

@@ -1,0 +1,347 @@
+"""`workbook figures`, `slides` and `site`, on small notebooks such as a lecturer might write."""
+
+import functools
+import io
+import json
+import re
+from html import unescape
+from pathlib import Path
+from xml.etree import ElementTree
+from zipfile import ZipFile
+
+import nbformat
+import numpy as np
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+from PIL import Image
+from pptx import Presentation
+from pptx.enum.shapes import MSO_SHAPE_TYPE
+from pptx.util import Pt
+
+import workbook as wb
+from workbook.cli import main
+from workbook.plots import themes
+from workbook.plots.figure import export
+from workbook.publishing import execute
+from workbook.publishing.deck import Deck, Text
+from workbook.publishing.folder import Folder
+from workbook.publishing.maths import in_unicode
+from workbook.publishing.site import binder, build
+
+ODD = "R&D <b> 5% of a_b_c for $5 or $6"
+SVG = "{http://www.w3.org/2000/svg}"
+LESSON = [
+    f"md:# {ODD}\n\n**Is it *steep*?**",
+    f"import numpy as np\nimport workbook as wb\nODD = {ODD!r}",
+    "@wb.figure('line', ODD)\n"
+    "def line():\n"
+    "    figure, ax = wb.plots.panels()\n"
+    "    ax.plot([0, 1], label='rising')\n"
+    "    ax.set(title=ODD)\n"
+    "    return figure",
+    "md:It rises by $\\eta^2$, **always**.\n\n**Predict.** Is `slope` $\\le 10$?",
+    "@wb.lab('slope', 'A slope.', slope=wb.Slider('Slope', [1, 10, 1000]))\n"
+    "def sloped(slope=10):\n"
+    "    figure, ax = wb.plots.panels()\n"
+    "    ax.plot([0, slope])\n"
+    "    return figure",
+    "small = wb.lower(np.linspace(0, 1, 30), than=3, measure='size')\n"
+    "wb.claim('small', ODD, small, expected='holds')",
+    "md:So it is small. See the [glossary](glossary.md) and [another](elsewhere.ipynb).",
+    "wb.check('rprop-step', ...)",
+    "wb.solution('rprop-step')",
+    "md:## What to take away\n\n- Lines *rise*.\n- So does $\\Delta w$.",
+]
+
+
+def write(path, cells):
+    made = [new_markdown_cell(c[3:]) if c.startswith("md:") else new_code_cell(c) for c in cells]
+    nbformat.write(new_notebook(cells=made), path)
+    return path
+
+
+def run(*arguments):
+    return main(list(map(str, arguments)))
+
+
+def contents(folder):
+    return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*") if f.is_file()}
+
+
+def texts(slide):
+    return [shape.text_frame.text for shape in slide.shapes if shape.has_text_frame]
+
+
+def words(page):
+    """What a browser would show of a page, near enough."""
+    return unescape(re.sub(r"<[^>]*>", "", page.read_text("utf-8")))
+
+
+@pytest.fixture(scope="module")
+def lesson(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("course") / "my lesson #1.ipynb", LESSON)
+
+
+@pytest.fixture(scope="module")
+def broken(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("course") / "broken.ipynb", ["md:# Broken", "1 / 0"])
+
+
+@pytest.fixture(scope="module")
+def executions():
+    return {}
+
+
+@pytest.fixture
+def run_once(executions, monkeypatch):
+    """`run`, but a notebook that has been executed with these settings is not executed again."""
+    real = execute.execute
+
+    def remembered(*arguments):
+        if repr(arguments) not in executions:
+            executions[repr(arguments)] = real(*arguments)
+        return executions[repr(arguments)]
+
+    monkeypatch.setattr(execute, "execute", remembered)
+    return run
+
+
+@pytest.fixture(scope="module")
+def figures(lesson, tmp_path_factory):
+    out = tmp_path_factory.mktemp("figures")
+    assert run("figures", out, lesson, "--series", "slope:slope") == 0
+    return out
+
+
+@pytest.fixture
+def site_tools(optional):
+    for name in build.TOOLS:
+        optional(name)
+
+
+@pytest.mark.notebook
+def test_every_figure_comes_in_every_format_and_is_listed(figures, lesson):
+    index = json.loads((figures / "index.json").read_bytes())
+    series = [f"slope-slope-0{n}" for n in (1, 2, 3)]
+    assert [entry["name"] for entry in index] == ["line", "slope", *series]
+    assert (index[0]["chapter"], index[0]["caption"]) == (lesson.stem, ODD)
+    for entry in index:
+        png, svg, pdf = (figures / file for file in entry["files"])
+        assert Image.open(png).size == (2560, 1440)
+        assert ElementTree.parse(svg).getroot().tag == f"{SVG}svg"
+        assert pdf.read_bytes().startswith(b"%PDF")
+    assert words(figures / "index.html").count(ODD) == 2  # the chapter's title, and a caption
+    assert 'src="my%20lesson%20%231/line.png"' in (figures / "index.html").read_text("utf-8")
+
+
+@pytest.mark.notebook
+def test_a_figures_text_is_as_typed_and_16_points_high(figures, lesson):
+    shown = list(ElementTree.parse(figures / lesson.stem / "line.svg").iter(f"{SVG}text"))
+    assert ODD in [text.text for text in shown]
+    assert min(float(re.search(r"([\d.]+)px", text.get("style"))[1]) for text in shown) >= 16
+
+
+@pytest.mark.notebook
+def test_a_series_changes_the_curve_and_holds_the_axes(figures, lesson):
+    frames = sorted((figures / lesson.stem).glob("slope-slope-*.svg"))
+    labels = [[(t.text, t.attrib) for t in ElementTree.parse(f).iter(f"{SVG}text")] for f in frames]
+    assert labels[0] == labels[1] == labels[2]
+    assert "1000" in dict(labels[0])
+    assert len({frame.read_bytes() for frame in frames}) == 3
+
+
+@pytest.mark.notebook
+def test_the_same_command_gives_the_same_figures(figures, lesson, tmp_path):
+    assert run("figures", tmp_path, lesson, "--series", "slope:slope") == 0
+    assert contents(tmp_path) == contents(figures)
+
+
+@pytest.mark.notebook
+def test_a_theme_a_format_and_a_series_that_does_not_exist(lesson, tmp_path, capsys):
+    how = ["--theme", "dark", "--format", "png", "--series", "slope:speed"]
+    assert run("figures", tmp_path, lesson, *how) == 2
+    assert "'speed'" in capsys.readouterr().err.splitlines()[-1]
+    assert sorted(f.name for f in (tmp_path / lesson.stem).iterdir()) == ["line.png", "slope.png"]
+    assert Image.open(tmp_path / lesson.stem / "line.png").convert("L").getpixel((0, 0)) < 40
+
+
+def test_the_print_theme_is_grey():
+    with themes.themed("print"):
+        figure, ax = wb.plots.panels()
+        for n, name in enumerate(["RPROP", "descent", "Adam"]):
+            ax.plot([0, n], label=name, **wb.plots.style(ax, name))
+    pixels = np.asarray(Image.open(io.BytesIO(export(figure, "png"))).convert("RGB"))
+    assert np.ptp(pixels, axis=-1).max() == 0
+    assert len({line.get_linestyle() for line in ax.lines}) == 3
+
+
+@pytest.mark.notebook
+def test_a_deck_follows_the_chapter(run_once, lesson, tmp_path):
+    assert run_once("slides", tmp_path, lesson) == 0
+    deck = Presentation(tmp_path / f"{lesson.stem}.pptx")
+    assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
+    cover, figure, predict, lab, claim, verdict, end = deck.slides
+    assert texts(cover) == [ODD, "Is it steep?"]
+    assert texts(figure) == [ODD]
+    assert texts(predict)[1] == "Is slope ≤ 10?"
+    assert texts(claim)[0] == "What do you predict?" and ODD in texts(claim)[1]
+    assert texts(verdict)[0] == "Verdict: holds" and "99% interval" in texts(verdict)[1]
+    assert texts(end) == ["What to take away", "Lines rise.\nSo does Δw."]
+    assert "It rises by η², always." in figure.notes_slide.notes_text_frame.text
+    assert re.search("Settings: Slope.*10", lab.notes_slide.notes_text_frame.text)
+    assert "So it is small." in verdict.notes_slide.notes_text_frame.text
+    for slide, described in [(figure, ODD), (lab, "A slope."), (verdict, "99% interval")]:
+        (picture,) = (s for s in slide.shapes if s.shape_type == MSO_SHAPE_TYPE.PICTURE)
+        assert described in picture.element.nvPicPr.cNvPr.get("descr")
+        assert picture.top + picture.height <= deck.slide_height
+
+
+@pytest.mark.notebook
+def test_a_template_gives_its_design_and_none_of_its_slides(lesson, tmp_path):
+    design = Presentation()  # 4:3
+    design.slide_layouts[1].name = "University"
+    design.slides.add_slide(design.slide_layouts[0]).shapes.title.text = "A sample"
+    design.save(file := io.BytesIO())
+    with ZipFile(file) as pptx, ZipFile(tmp_path / "ours.potx", "w") as potx:
+        for name in pptx.namelist():
+            potx.writestr(name, pptx.read(name).replace(b"presentation.main+", b"template.main+"))
+    assert run("slides", tmp_path, lesson, "--template", tmp_path / "ours.potx") == 0
+    deck = Presentation(tmp_path / f"{lesson.stem}.pptx")
+    assert deck.slide_width == design.slide_width
+    assert texts(deck.slides[0])[0] == ODD
+    assert {slide.slide_layout.name for slide in list(deck.slides)[1:]} == {"University"}
+    assert all(s.left + s.width <= deck.slide_width for page in deck.slides for s in page.shapes)
+
+
+def test_long_text_goes_on_to_further_slides_and_does_not_shrink():
+    deck, points = Deck(), [f"Point {n} " + "goes on and on " * 12 for n in range(12)]
+    deck.add("Much", [Text(point, bullet=True) for point in points])
+    slides = list(deck.presentation.slides)
+    assert [texts(slide)[0] for slide in slides[:2]] == ["Much", "Much (continued)"]
+    shown = [p.runs[0] for slide in slides for p in slide.placeholders[1].text_frame.paragraphs]
+    assert [part.text for part in shown] == [point.strip() for point in points]
+    assert {part.font.size for part in shown} == {Pt(24)}
+
+
+@pytest.mark.parametrize(
+    ("latex", "plain"),
+    [
+        (r"\Delta w = -\eta \, \frac{\partial E}{\partial w}", "Δw = −η ∂E/∂w"),
+        (r"\tfrac12 \sum_k (t_k - o_k)^2", "½ Σₖ (tₖ − oₖ)²"),
+        (r"\pm 1/\sqrt{\text{fan-in}}", "± 1/√fan-in"),
+        (r"\sum_{i \text{ known}} x_{i + 1}", "Σ[i known] xᵢ₊₁"),
+        (r"\frac{a + b}{2} \le 10^{-6}", "(a + b)/2 ≤ 10⁻⁶"),
+    ],
+)
+def test_formulas_become_plain_text(latex, plain):
+    assert in_unicode(latex) == plain
+
+
+@pytest.mark.notebook
+def test_a_changed_deck_is_overwritten_only_by_force(run_once, lesson, tmp_path, capsys):
+    assert run_once("slides", tmp_path, lesson) == run_once("slides", tmp_path, lesson) == 0
+    assert "Kept" not in capsys.readouterr().err
+    deck = tmp_path / f"{lesson.stem}.pptx"
+    deck.write_bytes(b"an evening's work")
+    assert run_once("slides", tmp_path, lesson) == 0
+    assert deck.read_bytes() == b"an evening's work"
+    assert f"Kept your {deck}. To overwrite it, add --force." in capsys.readouterr().err
+    assert run_once("slides", tmp_path, lesson, "--force") == 0
+    assert texts(Presentation(deck).slides[0])[0] == ODD
+
+
+def test_a_folder_replaces_and_removes_only_its_own_untouched_files(tmp_path):
+    with Folder(tmp_path, "site") as folder:
+        for name in ("same", "changed", "stale", "stale but changed"):
+            folder.write(name, b"old")
+    for name in ("changed", "stale but changed", "foreign"):
+        (tmp_path / name).write_bytes(b"mine")
+    for _ in range(2):  # being kept once must not make a file the command's own
+        with Folder(tmp_path, "site") as folder:
+            for name in ("same", "changed", "foreign"):
+                folder.write(name, b"new")
+            folder.remove_stale()
+        assert folder.kept == ["changed", "foreign"]
+    left = {file.name: file.read_bytes() for file in tmp_path.glob("[!.]*")}
+    assert left == {"same": b"new"} | dict.fromkeys([*folder.kept, "stale but changed"], b"mine")
+
+
+@pytest.mark.notebook
+def test_a_failing_cell_is_named_and_the_rest_comes_out(run_once, broken, lesson, tmp_path, capsys):
+    assert run_once("slides", tmp_path, broken, lesson) == 1
+    err = capsys.readouterr().err
+    assert "broken, cell 2 failed. ZeroDivisionError: division by zero" in err
+    assert f"[2/2] Running {lesson.stem}" in err
+    assert [deck.stem for deck in tmp_path.glob("*.pptx")] == [lesson.stem]
+
+
+@pytest.mark.notebook
+def test_a_broken_lab_fails_its_chapter(tmp_path, capsys):
+    lab = "@wb.lab('bad', 'Bad.', n=wb.Slider('n', [0, 1]))\ndef bad(n=0):\n    return 1 / n"
+    notebook = write(tmp_path / "lab.ipynb", ["import workbook as wb", lab])
+    assert run("figures", tmp_path / "out", notebook) == 1
+    assert "lab, cell 2 failed." in capsys.readouterr().err
+
+
+@pytest.mark.notebook
+def test_the_site_has_solutions_only_while_they_are_asked_for(site_tools, lesson, broken, tmp_path):
+    page = tmp_path / "chapters" / "my-lesson--1.html"
+    answer = wb.check("rprop-step", ...).exercise.solution_code.strip().splitlines()[-1].strip()
+    assert run("site", tmp_path, lesson, "--solutions", "--repo", "https://example.org/a/b") == 0
+    assert words(page).count(answer) == 2  # under the exercise, and from wb.solution
+    for file in (page, tmp_path / "claims.html", tmp_path / "reference.html"):
+        assert 'href="https://mybinder.org/v2/git/' in file.read_text("utf-8")
+
+    (tmp_path / "claims.html").write_bytes(b"mine")
+    assert run("site", tmp_path, broken, lesson) == 1
+    assert answer not in words(page) and "mybinder" not in page.read_text("utf-8")
+    assert not [file for file in contents(tmp_path) if file.suffix in (".ipynb", ".md")]
+    assert (tmp_path / "claims.html").read_bytes() == b"mine"
+    assert ODD in words(page) and ODD in words(tmp_path / "index.html")
+
+
+def test_binder_links_open_the_chapter(tmp_path):
+    link = functools.partial(binder.link, notebook=tmp_path / "14_rprop.ipynb")
+    place = "?urlpath=lab/tree/chapters/14_rprop.ipynb)"
+    assert f"/v2/gh/you/course/HEAD{place}" in link("https://github.com/you/course.git")
+    assert f"/v2/gh/you/course/2027{place}" in link("https://github.com/you/course/tree/2027")
+
+
+@pytest.mark.notebook
+def test_the_worked_example_of_the_manual(tmp_path):
+    manual = (Path(__file__).parents[2] / "docs" / "teaching.md").read_text("utf-8")
+    blocks = re.findall(r"```(python|markdown)\n(.*?)```", manual, re.DOTALL)
+    cells = ["md:" * (kind == "markdown") + text for kind, text in blocks]
+    cells += ["wb.check(speed_exercise, lambda r, m: -r / (m - 1))"]
+    chapter = execute.execute(write(tmp_path / "momentum.ipynb", cells), {"WORKBOOK_STRICT": "1"})
+    assert chapter.failure is None
+    (lab,), (claim,) = chapter.records("lab"), chapter.records("claim")
+    assert lab["faults"] == [] and claim["verdict"] == "holds"
+    assert [check["state"] for check in chapter.records("exercise")] == ["not attempted", "right"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ("figures out 99", "no chapter '99'"),
+        ("figures out --format png,gif", "'gif'"),
+        ("figures out --theme neon", "'neon'"),
+        ("figures out --series rprop-race", "rprop-race:rate"),
+        ("figures notes.txt 14", "is a file"),
+        ("figures out 14 14_rprop.ipynb", "under one name"),
+        ("slides out 14 --template none.pptx", "no template"),
+        ("slides out 14 --template notes.txt", "not a PowerPoint file"),
+        ("site out --repo you/course", "--repo"),
+        ("site out --repo https://me:secret@example.org/a/b", "login"),
+        ("site out 14", '".[site]"'),
+    ],
+)
+def test_a_mistake_gets_one_line_and_no_folder(arguments, said, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(build, "TOOLS", ["a_tool_that_is_missing"])
+    (tmp_path / "notes.txt").write_bytes(b"notes")
+    write(tmp_path / "14_rprop.ipynb", [])
+    assert run(*arguments.split()) == 2
+    err = capsys.readouterr().err
+    assert said in err and err.count("\n") == 1
+    assert not (tmp_path / "out").exists()

@@ -122,6 +122,7 @@ SAME = {
     "subtotals": saved([*CLEAN[:8], ["1", "2", "cod Total", "3"], *CLEAN[8:]]),
     "statistics": saved([*CLEAN, ["1", "2", "Mean", "3"], ["1", "2", "SD", "3"]]),
     "unlabelled total": saved([*CLEAN, [X[:, 0].sum(), np.nansum(X[:, 1]), "合計", T.sum()]]),
+    "unlabelled means": saved([*CLEAN, [X[:, 0].mean(), np.nanmean(X[:, 1]), "", T.mean()]]),
     "xlsx": xlsx(REAL),
     "xlsx of text": xlsx(CLEAN),
     "xlsx, moved": xlsx([["Catch"], [], *([None, *row] for row in REAL)]),
@@ -297,6 +298,7 @@ USELESS = {
     "coded id": ("tag", [f"F-{i * i}" for i in range(14)]),
     "free text": ("remark", [f"caught at {i}, then; sold\nagain" for i in range(14)]),
     "empty": ("spare", [""] * 14),
+    "one word": ("state", ["checked"] * 14),
 }
 
 
@@ -305,6 +307,15 @@ def test_columns_set_aside(kind):
     data = read(with_column(*USELESS[kind]))
     assert_clean(data)
     assert "Set aside" in notes(data) and "inputs=" in notes(data)
+
+
+def test_a_named_index_is_not_dropped_in_silence():
+    data = read(pd.DataFrame(REAL[1:], columns=NAMES).set_index("length"))
+    assert data.inputs == ("mass", "sort") and "index 'length'" in notes(data)
+
+
+def test_a_last_row_that_doubles_is_no_total():
+    assert len(read([["day", "price"], *([3 * i, 2**i] for i in range(14))])) == 14
 
 
 def test_real_dates_are_set_aside():
@@ -392,6 +403,7 @@ REFUSED = {
         saved(CLEAN).replace("hake", '"hake', 1),
         saved(CLEAN).replace("hake", '"hake', 2),
     ],
+    "'mass' .* row 6.* minus": [with_cell(6, 1, "(1,250.5)"), with_cell(6, 1, "1250-")],
     "Row 17 .* second table": [[*CLEAN, [], list("abcd"), *rows()]],
     "holds ids or free text": [[NAMES, *([*r[:3], f"p{i}"] for i, r in enumerate(rows()))]],
 }

@@ -72,6 +72,8 @@ class Upload:
         if self.uploaded is not None:
             return self.uploaded
         bundled = files("workbook.data.datasets") / "files" / "penguins.csv"
+        if hasattr(self.named, "seek"):  # an open file is read anew for each target
+            self.named.seek(0)
         return bundled if self.named is None else self.named
 
     @property

@@ -43,15 +43,10 @@ class Column:
         self.name, self.cells, self.rows = name, cells, rows
         self.notes: list[str] = []
         self.read = numbers.readings(cells)
-        words = {key(marker) for marker in missing}
+        words, other = {key(marker) for marker in missing}, ~self.read.readable
+        self.codes = [numbers.value(text(marker), mark) for marker in missing for mark in ".,"]
         self.marked = np.zeros(len(cells), bool)  # by the user, as gaps
-        if words:
-            other = ~self.read.readable
-            self.marked[other] = each(lambda cell: key(cell) in words, cells[other], bool)
-            codes = [numbers.value(text(marker), mark) for marker in missing for mark in ".,"]
-            self.codes = [code for code in codes if np.isfinite(code)]
-        else:
-            self.codes = []
+        self.marked[other] = each(lambda cell: key(cell) in words, cells[other], bool)
         self.gaps = (kinds == GAP) | self.marked  # as a column of numbers has them
         self.strays = ~self.read.readable & ~self.gaps
 
@@ -84,6 +79,8 @@ class Column:
             return (
                 "numbers in several units" if 2 * with_units > len(sample) else "ids or free text"
             )
+        if different == 1 and not self.gaps.any():
+            return "only one class or level"
         wordy = np.median([cell.count(" ") for cell in sample]) >= 5
         return "ids or free text" if wordy and different > 20 else None
 
@@ -103,6 +100,12 @@ class Column:
         values, notes = numbers.decided(self.name, self.cells, self.rows, self.read, decimal, marks)
         strays = np.flatnonzero(np.isnan(values) & ~self.gaps)
         self.notes += notes
+        for i in strays:  # as gaps, these would take away just the negative values
+            if re.fullmatch(rf"\(\W?{DIGITS}\W?\)|{DIGITS}-", text(self.cells[i])):
+                raise ValueError(
+                    f"Column {quoted(self.name)} has {quoted(self.cells[i])} in row "
+                    f"{self.rows[i]}. If that is a negative number, write its minus sign in front."
+                )
         if len(strays):
             cells = [f"{quoted(self.cells[i])} in row {self.rows[i]}" for i in strays[:3]]
             more = f" and {len(strays) - 3:,} more cells" * (len(strays) > 3)
@@ -160,7 +163,7 @@ class Column:
             )
         if not given and (odd := [quoted(s) for s in spellings if kind(s) == GAP]):
             self.notes.append(
-                f"In {quoted(self.name)}, {some(odd)} is a level. missing= makes it a gap."
+                f"In {quoted(self.name)}, kept as a level: {some(odd)}. missing= makes it a gap."
             )
 
 

@@ -124,7 +124,9 @@ def _frame(frame: pd.DataFrame) -> Grid:
         for name, (_, column) in zip(names, frame.items(), strict=True)
         if column.dtype == "category" and column.cat.categories.dtype.kind in "iuf"
     ]
-    return Grid(cells, np.arange(-1, len(frame)), header=-1, nominal=nominal)
+    index = some(quoted(name) for name in frame.index.names if name is not None)
+    notes = [f"Set aside the index {index}. reset_index() makes it a column."] * bool(index)
+    return Grid(cells, np.arange(-1, len(frame)), header=-1, nominal=nominal, notes=notes)
 
 
 def _cells(frame: pd.DataFrame) -> Any:

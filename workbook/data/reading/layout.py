@@ -218,9 +218,9 @@ def _check_even(sheet: Sheet, widths: Array, header_width: int | None) -> None:
         i = uneven.argmax()
         raise ValueError(
             f"Row {sheet.rows[i]} has {widths[i] if widths[i] < least else reach[i]} cells where "
-            f"the table has {least} columns, so it is not clear which is which. Write ? in an "
-            "empty cell, and put quotes round a cell that holds the separator. sep=, header= and "
-            "rows= say how the file is laid out."
+            f"the table has {least} columns, so the file is not a table as it stands. Write ? in "
+            "an empty cell, and put quotes round a cell that holds the separator. sep=, header= "
+            "and rows= say how the file is laid out."
         )
 
 

@@ -68,7 +68,7 @@ def read_table(
         note = f"The columns are taken to be {some(map(quoted, like.inputs))}, in that order."
         table = replace(table, names=list(like.inputs), notes=[*table.notes, note])
     if rows is None and like is None:
-        table = table.without(_sums(table), "the sum of the rows above. rows= chooses the rows.")
+        table = table.without(_closing_total(table), "totals or averages. rows= chooses the rows.")
 
     goal = None if target is None else table.find(target)
     chosen = [i for i in range(len(table.names)) if i != goal]
@@ -156,23 +156,23 @@ def _several(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def _sums(table: Sheet) -> Array:
-    """The last row, if it holds the sums of the others: a total with no label, or a foreign one."""
-    agree = []
+def _closing_total(table: Sheet) -> Array:
+    """The last row, if it holds the sums or the means of the others, under whatever label."""
+    sums, means = [], []
     for i in np.flatnonzero(table.kinds[-1] == NUMBER):
         read = readings(table.cells[:, i])
+        v = read.comma if read.marks == {","} else read.point
+        above, last = v[:-1][np.isfinite(v[:-1])], v[-1]
+        if len(above) < 5:
+            continue
         with np.errstate(all="ignore"):
-            agree.append(
-                any(
-                    abs(np.nansum(v[:-1]) - v[-1]) < 1e-3 * abs(v[-1])
-                    and (abs(v[:-1]) < 0.5 * abs(v[-1])).sum() == np.isfinite(v[:-1]).sum()
-                    for v in (read.point, read.comma)
-                )
-            )
-        if len(agree) > 3 and not any(agree):
+            towers = abs(last) > 2 * abs(above).max()  # unlike the end of 1, 2, 4, 8, …
+            sums.append(towers and abs(above.sum() - last) < 1e-3 * abs(last))
+            means.append(abs(above.mean() - last) < 0.01 * above.std())
+        if len(sums) > 3 and not any(sums + means):
             break
-    last = np.arange(len(table.rows)) == len(table.rows) - 1
-    return last & (any(agree) and 2 * sum(agree) >= len(agree) and len(table.rows) > 5)
+    found = 0 < len(sums) <= 2 * sum(sums) or 1 < len(means) == sum(means)
+    return found & (table.rows == table.rows[-1])
 
 
 def _useful(columns: dict[int, Column], nominal: set[int], notes: list[str]) -> list[int]:

@@ -33,23 +33,31 @@ class Work:
         # Patterns passed forward and backward, updates, and patterns that an order looked at.
         self.forward, self.backward, self.updates, self.inspected = self.counts
         self._batch: Stack | None = None
-        self._point = b""
-        self._went_back = False
+        self._point: Array = np.empty(0)
+        self._went_back: Any = False  # from that point: for all runs at once, or for each
 
     def count(self, weights: Array, batch: Stack, backward: bool) -> None:
         """An error or a gradient was asked for. Both at one point share their forward pass."""
-        point = weights.tobytes()
-        if batch is not self._batch or point != self._point:
-            self._batch, self._point, self._went_back = batch, point, False
+        if batch is self._batch:  # run by run, so that no run pays for its neighbour's move
+            same = (weights == self._point).all(axis=1)
+            self._went_back = self._went_back & same
+            self.forward += batch.sizes * ~same
+            self.backward += batch.sizes * (backward & ~self._went_back)
+            self._went_back |= backward
+        else:
+            self._batch, self._went_back = batch, backward
             self.forward += batch.sizes
-        if backward and not self._went_back:
-            self._went_back = True
-            self.backward += batch.sizes
+            if backward:
+                self.backward += batch.sizes
+        self._point = weights.copy()
 
     def count_update(self) -> None:
         self.updates += 1
-        if self._went_back:  # an update that moved nothing does not make the next one free
+        # An update that moved nothing does not make the next gradient free.
+        if self._went_back is True:
             self._batch = None
+        elif self._went_back is not False:
+            self._point[self._went_back] = np.nan
 
 
 def operations(counts: Array, network: Network, optimizer: Any, decay: float) -> Array:

@@ -7,9 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.stats import skew
 
-from workbook.common import Array
 from workbook.common.table import Table, figures
 from workbook.experiments import report, stats
 from workbook.experiments.cost import CURRENCIES
@@ -18,7 +16,6 @@ if TYPE_CHECKING:
     from workbook.experiments.comparison import Comparison
 
 ALPHA = 0.05  # the chance of naming any winner when the rivals are all alike
-SKEWED = 1.0  # past this skewness, a mean of some thirty values is not yet normal
 LISTED = 4  # rivals that a sentence names one by one
 
 
@@ -47,7 +44,7 @@ class Differences(Mapping[Any, stats.Difference]):
                 )
                 # A diverged run's accuracy of 0 is a rank, not a measurement.
                 lost = runs.diverged.any() or base.diverged.any()
-                by_rank = (lost or _skewed(a) or _skewed(b)) if ranks is None else ranks
+                by_rank = (lost or any(map(stats.skewed, (a, b)))) if ranks is None else ranks
                 self._pairs[label] = a, b
                 self._found[label] = stats.difference(a, b, 1 - ALPHA, bool(by_rank))
 
@@ -115,9 +112,10 @@ class Differences(Mapping[Any, stats.Difference]):
             losses, wins = sorted([int((a > b).sum()), int((a < b).sum())])
             return f"in {wins} of {len(a)} pairs, and loses in {losses}"
         low, mean, high = sorted(np.sign(d.mean) * np.array([d.low, d.mean, d.high]))
+        unit = ""
         if self._measure in report.SHARES:
-            return f"by {100 * mean:.1f} points, with a 95% interval of {figures(100 * low, 2)} to {100 * high:.1f}"
-        return f"by {figures(mean)}, with a 95% interval of {figures(low)} to {figures(high)}"
+            low, mean, high, unit = 100 * low, 100 * mean, 100 * high, " points"
+        return f"by {figures(mean)}{unit}, with a 95% interval of {figures(low)} to {figures(high)}"
 
     def _name(self, label: Any) -> str:
         fields = self._race.fields
@@ -153,12 +151,6 @@ class Differences(Mapping[Any, stats.Difference]):
 
     def _repr_html_(self) -> str:
         return self._table().html()
-
-
-def _skewed(values: Array) -> bool:
-    if values.dtype == bool or np.isinf(values).any() or values.min() == values.max():
-        return False
-    return abs(skew((values - values.min()) / np.ptp(values))) > SKEWED
 
 
 def _setting(field: str, label: Any) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -21,7 +21,7 @@ from workbook.experiments.stopping import Goal
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
 MEASURE_NAMES = {"mse": "MSE", "accuracy": "accuracy", "max_error": "largest error"}
 SHARES = ("accuracy", "succeeded")  # shown as percentages, and better when higher
-INTERVALS = "In brackets: the 95% confidence interval."
+ARRIVAL = (("succeeded", ""), ("epochs", ""))  # the columns that a goal adds
 
 
 def name_of(measure: str, part: str) -> str:
@@ -76,12 +76,23 @@ def cell(runs: Runs, measure: str, part: str = "test") -> str:
     return replace(e, low=low, high=high).text(measure in SHARES)
 
 
+def on_intervals(rivals: Iterable[Runs], columns: Sequence[tuple[str, str]]) -> str:
+    """What the brackets are, and where a mean's interval promises more than it can keep."""
+    with_means = [runs for runs in rivals if not runs.diverged.any()]
+    skewed = [
+        name_of(*column)
+        for column in columns
+        if any(stats.skewed(independent(runs, runs.measure(*column))) for runs in with_means)
+    ]
+    warning = f" It is less sure where results are skewed, as here: {', '.join(skewed)}."
+    return "In brackets: the 95% confidence interval." + warning * bool(skewed)
+
+
 def of_runs(runs: Runs) -> Table:
-    rows = [[name_of(*column), cell(runs, *column)] for column in runs.measures]
-    if has_goal(runs):
-        rows += [[name_of(measure, ""), cell(runs, measure)] for measure in ("succeeded", "epochs")]
+    columns = [*runs.measures, *(ARRIVAL if has_goal(runs) else ())]
+    rows = [[name_of(*column), cell(runs, *column)] for column in columns]
     spent = ", ".join(f"{figures(np.mean(getattr(runs.cost, c)))} {c}" for c in CURRENCIES)
-    notes = [INTERVALS, f"A run spent on average {spent}.", *notes_on(runs)]
+    notes = [on_intervals([runs], columns), f"A run spent on average {spent}.", *notes_on(runs)]
     layers = "-".join(map(str, runs.network.sizes))
     title = f"{len(runs)} run{'s' * (len(runs) != 1)} of a {layers} network"
     return Table(title, ["measure", "mean over the runs"], rows, notes)
@@ -93,7 +104,7 @@ def columns_of(rivals: Mapping[Any, Runs]) -> list[tuple[str, str]]:
     shared = [c for c in first.measures if all(c in runs.measures for runs in others)]
     shared = [c for c in shared if c[0] != "max_error"]
     if all(map(has_goal, rivals.values())):
-        return [shared[-1], ("succeeded", ""), ("epochs", "")]
+        return [shared[-1], *ARRIVAL]
     return [c for c in shared if c == ("mse", "train") or c[1] == shared[-1][1]]
 
 
@@ -106,7 +117,8 @@ def of_rivals(rivals: Mapping[Any, Runs], varied: str, verdict: str = "") -> Tab
     counts = sorted({len(runs) for runs in rivals.values()})
     title = f"{' or '.join(map(str, counts))} run{'s' * (counts != [1])} of each. {verdict}"
     header = [varied, *(name_of(*column) for column in columns), "diverged"]
-    return Table(title.strip(), header, rows, [INTERVALS, *notes_on_rivals(rivals)])
+    notes = [on_intervals(rivals.values(), columns), *notes_on_rivals(rivals)]
+    return Table(title.strip(), header, rows, notes)
 
 
 def notes_on_rivals(rivals: Mapping[Any, Runs]) -> list[str]:

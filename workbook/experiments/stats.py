@@ -22,6 +22,8 @@ __all__ = [
     "summarize",
 ]
 
+SKEWED = 1.0  # past this skewness, a mean of some thirty values is not yet normal
+
 
 @dataclass(frozen=True, repr=False)
 class Interval:
@@ -148,6 +150,13 @@ def summarize(values: Any, confidence: float = 0.95) -> Interval:
             raise ValueError(f"The successes have shape {values.shape}. Give one for each run.")
         return success_interval(int(values.sum()), len(values), confidence)
     return (median_interval if np.isinf(values).any() else interval)(values, confidence)
+
+
+def skewed(values: Array) -> bool:
+    """Whether finite results have one tail so long that a t-interval would cover too seldom."""
+    if values.dtype == bool or np.isinf(values).any() or values.min() == values.max():
+        return False
+    return bool(abs(scipy_stats.skew((values - values.min()) / np.ptp(values))) > SKEWED)
 
 
 def difference(a: Any, b: Any, confidence: float = 0.95, ranks: bool | None = None) -> Difference:

@@ -11,6 +11,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
 from workbook.common import Array
+from workbook.data.splits import KFold
 from workbook.experiments import report, stats
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel, panels
@@ -73,9 +74,11 @@ def curves(
     for name, runs in rivals.items():
         spent = runs.spent(against)
         x = np.unique(np.linspace(0, spent.max(), POINTS).round())
-        x = np.unique(spent[spent[:, -1].argmax()]) if spent.shape[1] <= POINTS else x
         if ax.get_xscale() == "log":
             x = np.geomspace(max(spent[:, :2].max(), 1), max(spent.max(), 1), POINTS).round()
+        if spent.shape[1] <= POINTS:  # few enough to draw the end of every epoch
+            ends = np.unique(spent[spent[:, -1].argmax()])
+            x = ends[ends >= min(x[0], ends[-1])]
         # Each run's last epoch that ended within x.
         epochs = np.array([np.searchsorted(row, x, side="right") - 1 for row in spent])
         for each in parts:
@@ -99,27 +102,35 @@ def curves(
 
 @themed()
 def arrivals(
-    results: Runs | Mapping[Any, Any], against: str = "epochs", *, ax: Axes | None = None
+    results: Runs | Mapping[Any, Any],
+    against: str = "epochs",
+    *,
+    ax: Axes | None = None,
+    until: float | None = None,
 ) -> Figure:
     """The share of runs that have reached the goal, against a currency, with Wilson's interval.
 
     A rival is `Runs` with a goal, or each run's cost of arrival, with infinity for never.
+    The curves end at `until`, or else at the most that any run spent.
     """
     figure, ax = panel(ax)
     rivals = labelled(results)
     costs = {k: r.cost_to_goal(against) if isinstance(r, Runs) else r for k, r in rivals.items()}
     spent = [getattr(r.cost, against) if isinstance(r, Runs) else r for r in rivals.values()]
-    end = max(np.max(cost, initial=1, where=np.isfinite(cost)) for cost in spent)
+    end = until or max(np.max(cost, initial=1, where=np.isfinite(cost)) for cost in spent)
     for label, cost in costs.items():
         x = np.unique(np.r_[0, np.minimum(cost, end), end])
         arrived = np.searchsorted(np.sort(cost), x, side="right")
         share = stats.success_band(arrived, len(cost))
         looks = style(ax, label)
         ax.step(x, share.mean, where="post", label=literal(label), **looks)
-        ax.fill_between(
-            x, share.low, share.high, step="post", color=looks["color"], alpha=0.18, lw=0
-        )
-    explain(ax, "95% interval of the share")
+        runs = rivals[label]
+        # Wilson's interval needs independent runs, and folds share patterns.
+        if not (isinstance(runs, Runs) and isinstance(runs.experiment.split, KFold)):
+            ax.fill_between(
+                x, share.low, share.high, step="post", color=looks["color"], alpha=0.18, lw=0
+            )
+            explain(ax, "95% interval of the share")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.set(ylabel="runs that have arrived", ylim=(0, 1.03))
     _cost_axis(ax, against, end)
@@ -151,9 +162,12 @@ def overview(results: Results) -> Figure:
 
 
 def labelled(results: Any) -> dict[str, Any]:
-    if isinstance(results, Mapping):
-        return {report.label_of(label): runs for label, runs in results.items()}
-    return {"": results}
+    """Rivals by the text of their labels. Labels that read alike, as lambdas do, get a number."""
+    if not isinstance(results, Mapping):
+        return {"": results}
+    texts = [report.label_of(label) for label in results]
+    texts = [f"{text} ({i})" if texts.count(text) > 1 else text for i, text in enumerate(texts, 1)]
+    return dict(zip(texts, results.values(), strict=True))
 
 
 def _cost_axis(ax: Axes, currency: str, end: float) -> None:

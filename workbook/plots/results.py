@@ -14,13 +14,12 @@ from matplotlib.ticker import PercentFormatter
 from workbook.common import Array
 from workbook.common.table import figures
 from workbook.experiments import report, stats
+from workbook.experiments.report import SHARES
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel
 from workbook.plots.learning import HUGE, labelled
 from workbook.plots.style import explain, ink, literal, style
 from workbook.plots.themes import themed
-
-SHARES = ("accuracy", "succeeded")
 
 
 @themed()
@@ -47,22 +46,13 @@ def dots(
     low, high = xlim or _limits(np.concatenate([v for v, _ in rows]), ax.get_xscale() == "log")
     for row, (label, (values, middle)) in enumerate(zip(rivals, rows, strict=True)):
         looks = style(ax, label, marker=True)
+        dot = {"color": looks["color"], "ms": 5 if len(values) > 5 else 10, "mew": 0, "alpha": 0.55}
         # The golden ratio spreads the dots evenly with no random numbers.
-        y = row + 0.5 * (np.arange(len(values)) * 0.618 % 1 - 0.5)
+        y = row + 0.5 * ((np.arange(len(values)) * 0.618 + 0.5) % 1 - 0.5)
         sides = {"<": values < low, ">": values > high}
         for marker, chosen in (sides | {looks["marker"]: ~(sides["<"] | sides[">"])}).items():
             if chosen.any():
-                x = values[chosen].clip(low, high)
-                ax.plot(
-                    x,
-                    y[chosen],
-                    marker,
-                    color=looks["color"],
-                    ms=5,
-                    mew=0,
-                    alpha=0.55,
-                    clip_on=False,
-                )
+                ax.plot(values[chosen].clip(low, high), y[chosen], marker, clip_on=False, **dot)
         ends = np.clip([middle.low, middle.mean, middle.high], low, high)
         ax.plot(ends, [row] * 3, "-|", color=ink(), markevery=[1], ms=16, mew=2.2, clip_on=False)
         _explain_bar(ax, middle)
@@ -119,7 +109,7 @@ def sweep(
 def heat_map(
     grid: Mapping[Any, Runs], measure: str = "mse", part: str = "test", *, ax: Axes | None = None
 ) -> Figure:
-    """A comparison over two settings: the first down the side and the second along the foot."""
+    """A comparison over two settings: the first up the side and the second along the foot."""
     if not all(isinstance(label, tuple) and len(label) == 2 for label in grid):
         raise ValueError("A heat map needs two varied settings, as in compare(hidden=…, decay=…).")
     figure, ax = panel(ax)
@@ -172,6 +162,6 @@ def _limits(values: Array, log: bool) -> tuple[float, float]:
 
 
 def _explain_bar(ax: Axes, *middles: stats.Interval) -> None:
-    for of in dict.fromkeys(middle.of for middle in middles):
+    for middle in middles:
         key = Line2D([], [], color=ink(), marker="|", ms=10, mew=2.2)
-        explain(ax, f"{of} and its 95% interval", key)
+        explain(ax, middle.of + " and its 95% interval" * (not np.isnan(middle.low)), key)

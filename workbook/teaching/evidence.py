@@ -36,6 +36,7 @@ class Evidence:
     ratio: bool
     percent: bool
     against_threshold: bool
+    counted: str = "runs"
 
     @property
     def distances(self) -> dict[str, float]:
@@ -89,7 +90,7 @@ class Evidence:
         e = self.estimate
         ends = "undefined" if np.isnan(e.low) else f"{self.shown(e.low)} to {self.shown(e.high)}"
         value = "undefined" if np.isnan(e.mean) else self.shown(e.mean)
-        facts = [f"99% interval {ends}", f"{self.runs:,} runs"]
+        facts = [f"99% interval {ends}", f"{self.runs:,} {self.counted}"]
         facts += [f"threshold {self.shown(self.null)}"] * self.against_threshold
         facts += [f"margin {self.shown(self.margin)}"] * (self.margin > 0)
         quantity = (
@@ -108,7 +109,8 @@ def lower(values: Any, than: Any, measure: str, **how: Any) -> Evidence:
     - `names`: of the two rivals
     - `margin`: the difference that would matter, or `factor`: the ratio that would
     - `cap`: what a failed run counts as, in place of infinity. Without it, medians are compared
-    - `percent`: show the values as percentages. Booleans, accuracies and rates are by default
+    - `percent`: show the values as percentages. Booleans and accuracies are by default
+    - `counted`: what each value belongs to, if not a run, such as "studies"
     """
     return _weigh(-1, values, than, measure, **how)
 
@@ -129,40 +131,47 @@ def _weigh(
     factor: float | None = None,
     cap: float | None = None,
     percent: bool | None = None,
+    counted: str = "runs",
 ) -> Evidence:
-    a, b = (np.asarray(v) if cap is None else np.minimum(v, cap) for v in (values, than))
+    a, b = np.asarray(values), np.asarray(than)
     alone, ratio = b.ndim == 0, factor is not None
-    if a.ndim != 1:
+    if a.ndim != 1 or not a.size:
         raise ValueError(f"The values have shape {a.shape}. Give one number for each run.")
     if (margin is not None) + ratio != 1 and not (alone and not ratio):
         raise ValueError("Say what difference would matter, with either margin= or factor=.")
     checks.number("margin", margin or 0, at_least=0)
     checks.number("factor", factor if ratio else 2, above=1)
     percent = (a.dtype == bool or "accuracy" in measure) if percent is None else percent
-    capped = cap is not None and max(a.max(), b.max()) == cap
+    notes = []
+    if cap is not None:
+        notes += [f"a failure counts as {figures(cap)}"] * bool(max(a.max(), b.max()) > cap)
+        a, b = np.minimum(a, cap), b if alone else np.minimum(b, cap)
     if ratio:
-        a, b = _logarithms(a, b)
-    rivals = ""
+        floor = _floor(np.append(a, b).astype(float))
+        notes += [f"a zero counts as {figures(floor)}"] * bool(min(a.min(), b.min()) == 0)
+        a, b = np.log(np.maximum(a, floor)), np.log(np.maximum(b, floor))
+    rivals = f"({'; '.join(notes).capitalize()}.) " if notes else ""
     if not alone:
         scores = [stats.summarize(v) for v in (a, b)]
         # Plain means could rank the rivals one way while the mean ratio says the other.
-        notes = ["geometric means"] * (ratio and any(s.of != "median" for s in scores))
-        notes += [f"a failure counts as {figures(cap or 0)}"] * bool(capped)
+        notes = ["geometric means"] * (ratio and any(s.of != "median" for s in scores)) + notes
         rivals = "; ".join(_score(n, s, percent, ratio) for n, s in zip(names, scores, strict=True))
         rivals += f" ({'; '.join(notes)}). " if notes else ". "
     estimate = stats.summarize(a, CONFIDENCE) if alone else stats.difference(a, b, CONFIDENCE)
     quantity = measure if alone else f"{measure}, {names[0]} {'÷' if ratio else '−'} {names[1]}"
+    kind = "median " if estimate.of == "median" else "geometric mean " * (alone and ratio)
     return Evidence(
         estimate=estimate,
         null=float(b) if alone else 0.0,
         margin=float(np.log(factor)) if factor else margin or 0.0,
         side=side,
         runs=len(a),
-        quantity=f"median {quantity}" if estimate.of == "median" else quantity,
+        quantity=kind + quantity,
         rivals=rivals,
         ratio=ratio,
         percent=percent,
         against_threshold=alone,
+        counted=counted,
     )
 
 
@@ -172,9 +181,9 @@ def _score(name: str, score: stats.Interval, percent: bool, logarithm: bool) -> 
     return f"{name}: {'median ' * (score.of == 'median')}{value}"
 
 
-def _logarithms(a: Array, b: Array) -> tuple[Array, Array]:
-    both = np.append(a, b).astype(float)
-    if both.min() < 0 or both.max() == 0:
+def _floor(values: Array) -> float:
+    """A zero has no logarithm, so it counts as half of the least other value."""
+    if values.min() < 0 or values.max() == 0:
         raise ValueError("factor= compares positive values. For these, give margin=.")
-    floor = both[both > 0].min() / 2  # a zero has no logarithm: it counts as just below the rest
-    return np.log(np.maximum(a, floor)), np.log(np.maximum(b, floor))
+    positive = values[(values > 0) & (values < np.inf)]
+    return float(positive.min()) / 2 if positive.size else 1.0

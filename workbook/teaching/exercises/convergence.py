@@ -65,7 +65,7 @@ EXERCISES = [
             "in four still passes ten runs in a row about once in 18 tries."
         ),
         wrong={
-            "a": "No number of runs shows that. One that fails a tenth of the time often passes 10.",
+            "a": "No number of runs shows that. One that fails one time in ten often passes 10.",
             "b": "The 95% is the interval's confidence, not its lower end. Work that end out.",
             "d": "At 40%, ten successes in a row would happen once in 10,000 tries.",
         },
@@ -83,7 +83,7 @@ EXERCISES = [
             _never_is_zero: "A run that never arrives gets 0, the best score. Give it np.inf.",
             _strictly_below: "An error that equals the goal has reached it. Use <=.",
             _from_one: "Each is one too high. Column 0 is epoch 0, before any training.",
-            _judged_at_the_end: "A run has arrived even if its error rises again. Test every epoch.",
+            _judged_at_the_end: "A run has arrived even if its error rises later. Test each epoch.",
         },
         hints=[
             "errors <= goal is a table of True and False, and argmax(axis=1) finds the first True.",
@@ -96,11 +96,11 @@ EXERCISES = [
         solution={"hidden": (8,), "optimizer": wb.Rprop()},
         why="With spare hidden units, some of them nearly always start in a useful place.",
         hints=[
-            "Compare the success rates that this chapter found with two hidden units and with four.",
+            "Compare this chapter's success rates with two hidden units and with four.",
             "Use all the units that you may, in one layer, and a less bold first step.",
         ],
         mistakes=[
-            {"hidden": (2,), "optimizer": wb.Rprop(initial_step=1.0)},
+            {"hidden": (2,), "optimizer": wb.Rprop(initial_step=2.0)},
             {"hidden": (8,), "optimizer": wb.Descent(0.1)},
             {"hidden": (32,)},
         ],

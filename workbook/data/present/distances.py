@@ -83,5 +83,5 @@ def _nearest(x: Array, others: Array) -> tuple[Array, Array]:
 
 def _near_one(x: Array) -> Array:
     """The patterns moved and scaled as a whole, so that no square overflows or rounds to zero."""
-    x = x / 2 - x[0] / 2
+    x = x / 2 - np.median(x / 2, axis=0)  # halves cannot overflow; a median ignores outliers
     return x / (np.abs(x).max() or 1.0)

@@ -54,7 +54,9 @@ class Upload:
 
     def __init__(self, named: Any, uploaded: Any, target: Any, options: dict[str, Any]) -> None:
         self.named, self.uploaded, self.options = named, uploaded, options
-        self.chooser = widgets.FileUpload(description="Upload a table", layout={"width": "auto"})
+        # Jupyter drops a larger message without a word, so the kernel cannot refuse it.
+        label = "Upload a table, up to 10 MB"
+        self.chooser = widgets.FileUpload(description=label, layout={"width": "auto"})
         self.target = widgets.Dropdown(description="Target")
         self.button = widgets.Button(description="Run the study", button_style="primary")
         self.reading, self.result = widgets.HTML(), widgets.HTML()

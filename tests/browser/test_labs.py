@@ -96,7 +96,7 @@ def test_the_keyboard_reaches_and_works_the_controls(notebook, lab):
     keyboard = notebook.page.keyboard
     with lab.changing():
         lab.controls.first.press("ArrowRight")
-    for _ in range(3):  # play, stop, menu
+    for _ in range(4):  # the value, play, stop, menu
         keyboard.press("Tab")
     expect(lab.box.get_by_label("Mood")).to_be_focused()
     with lab.changing():

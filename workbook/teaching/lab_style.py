@@ -1,10 +1,19 @@
 """The style sheets of a lab, live and still. Their colours follow Jupyter's theme."""
 
+# Jupyter takes the arrow keys to move between cells, and letters to cut them, even from a menu or
+# a slider that has the focus. This attribute tells it to leave them to a lab's controls.
+_KEYS = """<script>
+window.wbKeys ??= ({target}) => target.closest(".wb-controls")
+    && target.setAttribute("data-lm-suppress-shortcuts", "true");
+document.addEventListener("focusin", window.wbKeys);
+</script>"""
+
 # A saved notebook has lost its widgets. This hides the bare "model not found" in their place.
 HINT = """<p><small>This is a still picture. Run the cell above to get the lab's controls.</small>
 </p><style>
 .jp-OutputArea:has(.wb-lab) .lm-Panel.jp-OutputArea-output:not(:has(*)) {display: none}
 </style>"""
+HINT += _KEYS  # here, since a widget runs no scripts
 
 _LIVE = """
 .wb-live {max-width: 1300px}

@@ -292,6 +292,7 @@ SPELLINGS = [
 ]
 USELESS = {
     **{spelling: ("when", [d.strftime(spelling) for d in DAYS]) for spelling in SPELLINGS},
+    "spreadsheet days": ("day", [str(45296 + 9 * i) for i in range(14)]),
     "row numbers": ("", [str(i) for i in range(14)]),
     "shuffled": ("n", [str(3 * i % 14 + 1) for i in range(14)]),
     "named id": ("FishID", [str(1000 + i * i) for i in range(14)]),

@@ -43,7 +43,7 @@ def _recalls(study: Study, ax: Axes) -> None:
     for model, shift in {"linear": -0.14, "network": 0.14}.items():
         middles = [estimate(study, study.scores[f"recall of {labels[c]}"][model]) for c in shown]
         mean, low, high = np.array([[m.mean, m.low, m.high] for m in middles]).T
-        looks, y = style(ax, model, marker=True) | {"linestyle": ""}, np.arange(len(shown)) + shift
+        looks, y = _marks(ax, model), np.arange(len(shown)) + shift
         ax.hlines(y, low, high, color=looks["color"])
         ax.plot(mean, y, label=model, **looks)
     ax.set_yticks(range(len(shown)), [f"{_short(labels[c], 16)} ({counts[c]:,})" for c in shown])
@@ -56,9 +56,13 @@ def _answers(study: Study, ax: Axes) -> None:
     t, o = study.tested[0][0, :MOST_DOTS], study.tested[1]["network"][0, :MOST_DOTS]
     ends = [t.min(), t.max()]
     ax.plot(ends, ends, color="0.5", lw=1, label="a perfect answer")
-    ax.plot(t, o, ms=4, alpha=0.6, mew=0, **style(ax, "network", marker=True) | {"linestyle": ""})
+    ax.plot(t, o, ms=4, alpha=0.6, mew=0, **_marks(ax, "network"))
     name = _short(study.data.target, 20)
     ax.set(title="The first run's test part", xlabel=f"true {name}", ylabel="the network's answer")
+
+
+def _marks(ax: Axes, model: str) -> dict[str, Any]:
+    return style(ax, model, marker=True) | {"linestyle": ""}
 
 
 def _short(name: Any, most: int) -> str:

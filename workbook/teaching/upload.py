@@ -66,7 +66,7 @@ class Upload:
         self.box.add_class("wb-upload").add_class("tex2jax_ignore").add_class("mathjax_ignore")
         self._open(target)
         self.chooser.observe(self._receive, "value")
-        self.target.observe(lambda change: self._opening or self._read(), "value")
+        self.target.observe(lambda _: None if self._opening else self._read(), "value")
         self.button.on_click(lambda _: self._study())
 
     @property

@@ -36,6 +36,7 @@ _ID_NAME = re.compile(
     r"|(row|case|sample|serial|student|record|order)[\W_]?(number|no|id)?)|.*[a-z]I[dD]"
 )
 _DATE_NAME = re.compile(r"(.*[\W_])?(date|datum|timestamp)")
+_DAY_NAME = re.compile(r"date|datum|day|time|when")
 
 
 class Column:
@@ -68,6 +69,9 @@ class Column:
         if dates > 0.8 * len(sample) or (_DATE_NAME.fullmatch(key(self.name)) and different > 10):
             return "dates or times"
         if self.holds_numbers:
+            days = self.read.point[self.read.readable]  # a spreadsheet counts them from 1900
+            if _DAY_NAME.search(key(self.name)) and ((days > 30_000) & (days < 60_000)).all():
+                return "dates or times"
             words = set(self.cells[self.strays])
             if len(words) > max(5, len(cells) / 10):
                 i = self.strays.argmax()

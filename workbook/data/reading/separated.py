@@ -101,7 +101,8 @@ def _reader(text: str, delimiter: str) -> Any:
 def _shape(text: str, delimiter: str) -> Any:
     """Each row's first line and number of cells. pandas pads short rows and tells neither."""
     reader = _reader(f"{text}\n\n", delimiter)  # the empty line shows that quotes closed
-    rows, widths, row = [1], [], []
+    widths: list[int] = []
+    rows, row = [1], []
     try:
         for row in reader:
             if reader.line_num > rows[-1] and _swallows_rows(row, delimiter, widths):

@@ -5,7 +5,7 @@ from typing import Protocol
 import numpy as np
 
 from workbook.common import Array, checks
-from workbook.common.pieces import piece
+from workbook.common.pieces import piece, settle
 
 __all__ = ["Capped", "Huber", "Squared"]
 
@@ -38,6 +38,7 @@ class Huber:
 
     def __post_init__(self) -> None:
         checks.number("epsilon", self.epsilon, above=0)
+        settle(self, epsilon=float(self.epsilon))  # a NumPy number would widen float32
 
     def value(self, t: Array, o: Array) -> Array:
         miss = np.abs(t - o)
@@ -59,6 +60,7 @@ class Capped:
 
     def __post_init__(self) -> None:
         checks.number("epsilon", self.epsilon, above=0)
+        settle(self, epsilon=float(self.epsilon))  # a NumPy number would widen float32
 
     def value(self, t: Array, o: Array) -> Array:
         return 0.5 * np.minimum(np.abs(t - o), self.epsilon) ** 2

@@ -32,7 +32,7 @@ def circle(patterns: int = 200, noise: float = 0.0, seed: int = 0) -> Dataset:
 
     `noise` is the standard deviation by which the points move after they are labelled.
     """
-    _check(patterns, noise)
+    _check(patterns, noise, seed)
     rng = stream(seed, 0, "data")
     x = rng.uniform(-1, 1, (patterns, 2))
     t = np.where((x**2).sum(axis=1) < 2 / np.pi, "inside", "outside")
@@ -42,7 +42,8 @@ def circle(patterns: int = 200, noise: float = 0.0, seed: int = 0) -> Dataset:
 
 def wave(patterns: int = 100, noise: float = 0.1, periods: float = 1.0, seed: int = 0) -> Dataset:
     """t = sin(π · periods · x) for x in ±1, plus normal noise of standard deviation `noise`."""
-    _check(patterns, noise)
+    _check(patterns, noise, seed)
+    checks.number("periods", periods)
     rng = stream(seed, 0, "data")
     x = rng.uniform(-1, 1, patterns)
     t = np.sin(np.pi * periods * x) + noise * rng.standard_normal(patterns)
@@ -50,7 +51,8 @@ def wave(patterns: int = 100, noise: float = 0.1, periods: float = 1.0, seed: in
     return made_by(Dataset(x, t, inputs=["x"], target="t"), call)
 
 
-def _check(patterns: int, noise: float) -> None:
+def _check(patterns: int, noise: float, seed: int) -> None:
+    checks.whole("seed", seed, at_least=0)
     checks.whole("patterns", patterns)
     checks.number("noise", noise, at_least=0)
     checks.fits_in_memory(100 * patterns, "This table", "Ask for fewer patterns.")

@@ -13,7 +13,7 @@ from workbook.data.prepare.step import Transform, amounts, matched
 
 @piece("wb.prepare")
 class UnitLength:
-    """z / ‖z‖ for each pattern z. Only its direction is left. A zero vector stays zero."""
+    """x / ‖x‖ for each pattern x. Only its direction is left. A zero vector stays zero."""
 
     def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
         columns = amounts(train)

@@ -41,10 +41,11 @@ class Scaling(ABC):
 
     @abstractmethod
     def measure(self, values: Array) -> Scale:
-        """The centre and spread of each column of `values`, which has no gaps.
+        """The centre and spread of each column of `values`, which has no gaps."""
 
-        A column that is given a spread of 0, as a constant one is, will not be stretched.
-        """
+    def spread_if_flat(self) -> float:
+        """What stands in for a spread of 0, such as a constant column has."""
+        return 1.0
 
     def scale(self, values: Array) -> Scale:
         """The scaling that fits the columns of `values`."""
@@ -56,7 +57,8 @@ class Scaling(ABC):
         unit = power_of_two(np.abs(values).max(axis=0))
         centre, size, offset, _ = self.measure(values / unit)
         flat = size == 0
-        return Scale(centre * unit, np.where(flat, 1.0, size), offset, np.where(flat, 1.0, unit))
+        size = np.where(flat, self.spread_if_flat(), size)
+        return Scale(centre * unit, size, offset, np.where(flat, 1.0, unit))
 
     def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
         scale = self.scale(train.x)
@@ -79,7 +81,7 @@ def power_of_two(values: Array) -> Array:
 
 @piece("wb.prepare")
 class ZScore(Scaling):
-    """(z − mean) / standard deviation"""
+    """(x − mean) / standard deviation"""
 
     def measure(self, values: Array) -> Scale:
         shifted = values - values[0]  # so that a constant column has a spread of exactly 0
@@ -88,7 +90,7 @@ class ZScore(Scaling):
 
 @piece("wb.prepare")
 class MinMax(Scaling):
-    """(z − min) / (max − min) · (high − low) + low"""
+    """(x − min) / (max − min) · (high − low) + low"""
 
     low: float = 0.0
     high: float = 1.0
@@ -100,10 +102,13 @@ class MinMax(Scaling):
     def measure(self, values: Array) -> Scale:
         return Scale(values.min(axis=0), np.ptp(values, axis=0) / (self.high - self.low), self.low)
 
+    def spread_if_flat(self) -> float:
+        return 1 / (self.high - self.low)  # as if max − min were 1
+
 
 @piece("wb.prepare")
 class Centre(Scaling):
-    """z − mean"""
+    """x − mean"""
 
     def measure(self, values: Array) -> Scale:
         return Scale(ZScore().measure(values).centre, np.zeros(values.shape[1]))
@@ -111,7 +116,7 @@ class Centre(Scaling):
 
 @piece("wb.prepare")
 class UnitVariance(Scaling):
-    """z / standard deviation"""
+    """x / standard deviation"""
 
     def measure(self, values: Array) -> Scale:
         return Scale(np.zeros(values.shape[1]), ZScore().measure(values).spread)
@@ -119,7 +124,7 @@ class UnitVariance(Scaling):
 
 @piece("wb.prepare")
 class Quartiles(Scaling):
-    """(z − median) / (upper quartile − lower quartile), which a few outliers hardly move."""
+    """(x − median) / (upper quartile − lower quartile), which a few outliers hardly move."""
 
     def measure(self, values: Array) -> Scale:
         lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=0)

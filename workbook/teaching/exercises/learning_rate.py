@@ -34,16 +34,16 @@ def _judge_ravine(optimizer: Any) -> str | None:
     if not isinstance(optimizer, wb.Descent):
         return "Give descent with your settings, such as wb.Descent(0.02, momentum=0.1)."
     ravine = wb.surfaces.Ravine(20)
-    path = wb.surfaces.descend(ravine, optimizer, [-9, 2], updates=30)
+    path = wb.surfaces.descend(ravine, optimizer, [-9, 2], updates=40)
     if not abs(path[-1]).max() < 9:
         return "The path diverges. With momentum α the limit on the rate is 2 (1 + α) / λ."
-    if (error := ravine.error(path)).min() < 1e-4:
+    if (error := ravine.error(path[-1])) < 1e-6:
         return None
-    if path[:, 0].max() > 0.5:
-        return f"The error ends at {error[-1]:.2g}. The weights roll past the minimum: lower α."
+    if optimizer.momentum > 0.63:  # a swing keeps the share α of its error in each update
+        return f"The error ends at {error:.2g}. The weights swing to and fro too long: lower α."
     if abs(path[-1, 1]) > abs(path[-1, 0]):
-        return f"The error ends at {error[-1]:.2g}. The zigzag dies too slowly: lower the rate."
-    return f"The error ends at {error[-1]:.2g}. The path is still creeping along the floor."
+        return f"The error ends at {error:.2g}. The zigzag dies too slowly: lower the rate."
+    return f"The error ends at {error:.2g}. The path is still creeping along the floor."
 
 
 EXERCISES = [
@@ -65,11 +65,11 @@ EXERCISES = [
     Exercise(
         "rate-ravine",
         _judge_ravine,
-        solution=wb.Descent(0.12, momentum=0.45),
+        solution=wb.Descent(0.12, momentum=0.4),
         why="Momentum hurries along the floor and damps the zigzag, so η can even pass 2/λ.",
         hints=[
             "In the lab, go to the highest rate that works, and then add momentum bit by bit.",
-            "Try α near 0.5. The rate can then be a little over 0.1.",
+            "Try α = 0.4 or 0.6. The rate can then be a little over 0.1.",
         ],
         mistakes=[wb.Descent(0.09), wb.Descent(0.1, 0.9), wb.Descent(0.3, 0.4), wb.Rprop()],
     ),

@@ -6,6 +6,7 @@ import pytest
 import workbook as wb
 from workbook.optimizers.surfaces import Ravine, TwoMinima, descend
 from workbook.plots.faults import faults
+from workbook.plots.figure import png
 
 WINE = wb.Experiment(wb.datasets.wine(), epochs=0)
 
@@ -35,6 +36,7 @@ def test_many_starts_are_drawn_apart():
 
 def test_a_diverging_path_leaves_the_axes_still():
     figure = wb.plots.paths(Ravine(), descend(Ravine(), wb.Descent(1e6), [-9, 2], 100))
+    png(figure)
     assert not faults(figure)
     assert (figure.axes[0].get_xlim(), figure.axes[0].get_ylim()) == Ravine.limits
 

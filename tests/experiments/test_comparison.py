@@ -168,6 +168,13 @@ def test_a_grid_has_every_combination_and_its_heat_map_their_means():
     assert cells[1, 1] == pytest.approx(alone.final().mean(), abs=1) and len(cells) == 6
 
 
+def test_a_plot_never_sets_a_median_beside_a_mean():
+    results = {1: [1, 2, 3, 4, 5, 6, 70], 2: [1, 2, 3, 5, 6, 7, np.inf]}
+    assert wb.plots.sweep(results).axes[0].lines[-1].get_ydata().tolist() == [4, 5]
+    bars = [line for line in wb.plots.dots(results).axes[0].lines if line.get_marker() == "|"]
+    assert [bar.get_xdata()[1] for bar in bars] == [4, 5]
+
+
 def test_rivals_whose_labels_read_alike_are_all_drawn():
     starts = [lambda network, rng, s=s: rng.normal(0, s, network.n_weights) for s in (0.1, 1)]
     ax = wb.plots.dots(ENGEL.compare(init=starts, runs=3)).axes[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import numpy as np
@@ -34,11 +34,12 @@ def dots(
     """A dot for each run and a row for each rival, with the mean and its 95% interval.
 
     A rival is `Runs`, or one value for each run; `measure` is then only the axis label.
-    Values past the limits, infinite ones too, are arrows at the edge.
+    Values past the limits, infinite ones too, are arrows at the edge. If any run failed, every
+    row shows its median.
     """
     figure, ax = panel(ax)
     rivals = labelled(results)
-    rows = [_values(runs, measure, part) for runs in rivals.values()]
+    rows = _alike(rivals.values(), measure, part)
     if isinstance(next(iter(rivals.values())), Runs):
         _measure_axis(ax, "x", measure, part)
     else:
@@ -79,7 +80,7 @@ def sweep(
     """
     figure, ax = panel(ax)
     x = np.array([np.sum(setting) for setting in results], float)
-    rows = [_values(runs, measure, part) for runs in results.values()]
+    rows = _alike(results.values(), measure, part)
     if isinstance(next(iter(results.values())), Runs):
         _measure_axis(ax, "y", measure, part)
     else:
@@ -144,6 +145,17 @@ def _values(rival: Any, measure: str, part: str) -> tuple[Array, stats.Interval]
         values = rival.measure(measure, part)
         return values.astype(float), report.estimate(rival, values)
     return np.asarray(rival, float), stats.summarize(rival)
+
+
+def _alike(rivals: Collection[Any], measure: str, part: str) -> list[tuple[Array, stats.Interval]]:
+    """Each rival's values and their middle. One rival's median is not set beside another's mean."""
+    rows = [_values(rival, measure, part) for rival in rivals]
+    if all(middle.of != "median" for _, middle in rows):
+        return rows
+    return [
+        (v, stats.median_interval(report.independent(r, v) if isinstance(r, Runs) else v))
+        for r, (v, _) in zip(rivals, rows, strict=True)
+    ]
 
 
 def _measure_axis(ax: Axes, which: str, measure: str, part: str) -> None:

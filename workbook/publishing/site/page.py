@@ -14,6 +14,7 @@ from workbook.common.table import as_html
 from workbook.publishing.execute import Executed
 from workbook.publishing.outline import outline
 from workbook.publishing.prose import CODE, MATHS, blocks, literal
+from workbook.teaching.checking import NOT_ATTEMPTED
 from workbook.teaching.lab_style import HINT
 from workbook.teaching.records import MIME
 
@@ -41,7 +42,8 @@ def page(chapter: Executed, source: Path, binder_link: str, solutions: bool) -> 
             cell.source = _with_pictures(_as_typed(cell.source), cell, chapter.path.parent, source)
             cells.append(cell)
         elif cell.cell_type == "code" and cell.source.strip() not in ("", "wb.scoreboard()"):
-            names = [output.get("data", {}).get(MIME, {}).get("name") for output in cell.outputs]
+            found = [output.get("data", {}).get(MIME, {}) for output in cell.outputs]
+            names = [record["name"] for record in found if record.get("kind") == "exercise"]
             gives_away = re.search(r"\b(wb|workbook)\.solution\(", cell.source) and not solutions
             cell.outputs = [o for o in cell.outputs if not gives_away and _make_still(o, source)]
             drawing = cell.source.lstrip().startswith(("@wb.figure", "@wb.lab"))
@@ -67,6 +69,8 @@ def _make_still(output: Any, source: Path) -> bool:
     if WIDGET in data:
         return False
     if html := data.get("text/html"):
+        if record.get("state") == NOT_ATTEMPTED:  # "run the cell again" is no use here
+            html = re.sub("<p>.*?</p>", "", html, count=1)
         settings = as_html(record.get("settings", ""))
         html = html.replace(HINT, f"<p><small>A still of the lab. {settings}</small></p>")
         data["text/html"] = re.sub(

@@ -4,13 +4,14 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
-from scipy import stats
 
 from workbook.common import Array
 from workbook.teaching.exercise import Exercise
 
 
 def t_interval(values: Array, confidence: float) -> tuple[float, float]:
+    from scipy import stats
+
     n, alpha = len(values), 1 - confidence
     half = stats.t.ppf(1 - alpha / 2, n - 1) * np.std(values, ddof=1) / np.sqrt(n)
     return np.mean(values) - half, np.mean(values) + half
@@ -46,6 +47,8 @@ def _samples(rng: np.random.Generator) -> list[tuple[Any, ...]]:
 
 
 def _judge_runs(n: Any) -> str | None:
+    from scipy import stats
+
     given: Any = n
     if not isinstance(n, Real) or not 2 <= given < 1e9 or given % 1:
         return "Give a whole number of runs, 2 or more."

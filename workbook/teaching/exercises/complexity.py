@@ -1,7 +1,6 @@
 """The exercises of the chapter on what training costs."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ BUDGET = 170_000
 
 
 def forward_operations(sizes: Sequence[int]) -> int:
-    weights = sum((n_in + 1) * n_out for n_in, n_out in pairwise(sizes))
+    weights = sum((n_in + 1) * n_out for n_in, n_out in zip(sizes[:-1], sizes[1:], strict=True))
     return 2 * weights + sum(sizes[1:])
 
 

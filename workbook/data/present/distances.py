@@ -59,7 +59,7 @@ def k_means(x: Array, k: int, rng: np.random.Generator, rounds: int = 10) -> Arr
 
 def _spread_out(x: Array, k: int, rng: np.random.Generator) -> Array:
     """The start of k-means++: a pattern far from all centres so far is likely to be the next."""
-    chosen, far = [rng.integers(len(x))], np.full(len(x), np.inf)
+    chosen, far = [int(rng.integers(len(x)))], np.full(len(x), np.inf)
     while len(chosen) < k:
         away = x - x[chosen[-1]]
         far = np.minimum(far, np.vecdot(away, away))

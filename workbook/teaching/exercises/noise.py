@@ -34,7 +34,7 @@ def _judge_jitter(answer: Any) -> str | None:
     if not callable(answer):
         return "Give the function itself, without brackets after its name."
     rng = np.random.default_rng(0)
-    for share, spreads in [(0.1, [800, 0.02, 5]), (0.5, [3, 40])]:
+    for share, spreads in [(0.1, [800.0, 0.02, 5.0]), (0.5, [3.0, 40.0])]:
         x = rng.normal(10, spreads, (4000, len(spreads)))
         given = x.copy()
         noisy = np.asarray(attempted(answer(given, share, rng)))

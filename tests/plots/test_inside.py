@@ -64,7 +64,7 @@ def test_the_boundary_lies_where_the_output_is_one_half():
     assert shade_at(ax, 0, 0.9)[:3] == pytest.approx(outside)
 
 
-def test_the_vote_is_pale_where_networks_disagree_or_diverged():
+def test_the_vote_is_faint_where_networks_disagree_or_diverged():
     right, up = weights((2, 1), ([[9, 0]], 0)), weights((2, 1), ([[0, 9]], 0))
     ax = wb.plots.regions(by_hand(CIRCLE, (), right, up)).axes[0]
     full = shade_at(ax, 0.5, 0.5)[3]

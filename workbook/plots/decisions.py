@@ -55,7 +55,7 @@ def regions(
 ) -> Figure:
     """Which class networks with two inputs give each point: one run's answer, or the vote of all.
 
-    The vote is pale where the networks disagree, and one run's answer where it is unsure.
+    The vote is faint where the networks disagree, and one run's answer where it is unsure.
     If the split is the same in every run, only the training patterns are drawn.
     """
     data = runs.experiment.data
@@ -81,7 +81,7 @@ def regions(
                 ax.contour(xs, ys, lead.reshape(side, side), [0], colors=ink(), linewidths=2.2)
         explain(ax, "boundary", Line2D([], [], color=ink(), linewidth=2.2))
     else:
-        explain(ax, "pale: the networks disagree", Line2D([], [], linestyle=""))
+        explain(ax, "faint: the networks disagree", Line2D([], [], linestyle=""))
     scatter(ax, data[trained_on(runs)])
     ax.set(xlim=extent[:2], ylim=extent[2:])
     return figure

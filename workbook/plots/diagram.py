@@ -5,6 +5,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Any
 
+import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -17,8 +18,8 @@ from workbook.plots.style import explain, ink
 from workbook.plots.themes import themed
 
 MOST_UNITS = 100  # in one layer
-LINE = 16  # points that a line of text needs
-UNIT = 38  # points across a unit that holds its bias
+LINE = 4 / 3  # font sizes that a line of text needs
+UNIT = 19 / 6  # font sizes across a unit that holds its bias
 SIGNS: dict[str, dict[str, Any]] = {
     "positive weight": {"color": "C0", "linestyle": "-"},
     "negative weight": {"color": "C1", "linestyle": "--"},
@@ -45,12 +46,13 @@ def diagram(
 
     width, height = ax.bbox.size * 72 / figure.dpi
     heights = [1 - (np.arange(n) + 0.5) / n for n in sizes]
-    across = min(UNIT, 0.8 * height / max(sizes))
-    roomy = across == UNIT and width / len(sizes) > 1.9 * UNIT
+    line, unit = (size * matplotlib.rcParams["font.size"] for size in (LINE, UNIT))
+    across = min(unit, 0.8 * height / max(sizes))
+    roomy = across == unit and width / len(sizes) > 1.9 * unit
     for x, ys in enumerate(heights):
         shape, size = ("o", across) if x else ("s", min(across, 12))
         ax.plot([x] * len(ys), ys, shape, ms=size, mec=ink(), mfc=ax.get_facecolor(), mew=1.3)
-    if height / sizes[0] >= LINE:
+    if height / sizes[0] >= line:
         for name, y in zip(names, heights[0], strict=True):
             ax.annotate(
                 str(name), (0, y), (-12, 0), textcoords="offset points", ha="right", va="center"
@@ -72,7 +74,7 @@ def diagram(
                 )
             explain(ax, name, Line2D([], [], **looks))
         if roomy:
-            _write_weights(ax, lines, W.ravel(), LINE / height)
+            _write_weights(ax, lines, W.ravel(), line / height)
             for y, bias in zip(right, biases, strict=True):
                 ax.text(x + 1, y, _number(bias), ha="center", va="center")
             explain(ax, "in a unit: its bias", Line2D([], [], linestyle=""))

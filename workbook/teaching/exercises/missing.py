@@ -52,7 +52,7 @@ def _judge_survey(steps: Any) -> str | None:
     elif "species" in inputs:
         advice = "The species is one number, and without hidden units that forces a straight line."
     else:
-        advice = "Look at the order of your steps: treat the gaps first, and scale last."
+        advice = "Flag the gaps before any other step fills them, and end with a scaling."
     return f"The mean test MSE is {error:,.0f}. {advice}"
 
 

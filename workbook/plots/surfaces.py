@@ -47,7 +47,8 @@ def paths(surface: Any, descents: Array | Mapping[Any, Array], *, ax: Axes | Non
 
 
 def _curve(surface: Any, ax: Axes) -> None:
-    w = np.linspace(*surface.limits[0], 200)
+    ((low, high),) = surface.limits
+    w = np.linspace(low, high, 200)
     error = surface.error(w[:, None])
     ax.plot(w, error, color="0.6", lw=2.5)
     room = 0.1 * np.ptp(error)

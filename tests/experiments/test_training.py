@@ -165,6 +165,7 @@ def test_results_pickle_and_become_a_table():
         (lambda: WINE.run(0), "runs cannot be 0", "1 or more"),
         (lambda: WINE.but(optimizer=lambda w, objective: w).run(), "stopped", "yield weights"),
         (lambda: WINE.but(presentation=lambda train: [[]]).run(), "empty epoch", "at least one"),
+        (lambda: WINE.but(presentation=lambda train: [[True]]).run(), "mask", "each of 107"),
         (lambda: WINE.but(split=None).run(1).final("mse", "test"), "no test part", "train"),
         (lambda: WINE.run(1).weight_history, "no snapshots", "snapshots=True"),
     ],

@@ -11,7 +11,7 @@ RESULTS = {
     "one run": lambda: ENGEL.run(1),
     "no epochs": lambda: ENGEL.but(epochs=0).run(3),
     "all diverged": lambda: ENGEL.but(optimizer=wb.Descent(1e4)).run(8),
-    "some diverged": lambda: ENGEL.but(optimizer=wb.Descent(1.1), epochs=60, stop=None).run(12),
+    "some diverged": lambda: ENGEL.but(optimizer=wb.Descent(1.4), epochs=60, stop=None).run(12),
     "folds": lambda: ENGEL.but(split=wb.KFold(3)).run(6),
     "rivals": lambda: ENGEL.compare(optimizer=[wb.Descent(1e4), wb.Rprop()], runs=8),
     "grid": lambda: ENGEL.compare(hidden=[(), (2,)], decay=[0, 1e4], runs=3),
@@ -26,6 +26,10 @@ def test_any_result_shows_a_table_and_a_clean_picture(kind):
     assert "nan" not in shown["text/plain"].lower()
     png(figure := wb.plots.overview(results))
     assert faults(figure) == []
+
+
+def test_the_mixed_result_is_mixed():
+    assert 0 < RESULTS["some diverged"]().diverged.mean() < 1
 
 
 def test_the_curve_is_the_mean_and_the_band_its_interval():

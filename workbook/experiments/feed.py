@@ -90,7 +90,10 @@ class Feed:
 
 def _checked(epoch: Array | Shown, part: Training) -> tuple[Array, Array | None]:
     rows = np.asarray(epoch.rows if isinstance(epoch, Shown) else epoch)
-    rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+    if rows.dtype == bool:
+        if rows.shape != (len(part),):
+            raise ValueError(f"A mask of rows needs one value for each of {len(part)} patterns.")
+        rows = np.flatnonzero(rows)
     if rows.size == 0:
         raise ValueError("The presentation order gave an empty epoch. Yield at least one row.")
     if rows.ndim != 1 or rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= len(part):

@@ -76,7 +76,7 @@ def _judge_reliable(hidden: Any) -> str | None:
         return None
     if not sizes or sizes[0] < 3:
         return f"{good} of 30 runs pass. The first hidden layer needs three lines to close a fence."
-    return f"{good} of 30 runs pass. The network is large enough in theory, but has little to spare."
+    return f"{good} of 30 runs pass. That size is enough in theory, but has little to spare."
 
 
 EXERCISES = [
@@ -95,7 +95,7 @@ EXERCISES = [
         "size-reliable",
         _judge_reliable,
         solution=(7,),
-        why="Three lines are enough in theory. The spare ones make it likely that training succeeds.",
+        why="Three lines are enough in theory. Spare ones make it likely that training succeeds.",
         hints=[
             "With two inputs and one output, one hidden layer of n units has 4 n + 1 weights.",
             "Spare units are spare chances, and it is the first layer that draws the lines.",

@@ -24,6 +24,9 @@ OWN = [
         "import workbook as wb\n"
         f"wb.claim('odd', {ODD!r}, wb.lower([1, 2] * 15, than=3, measure='size'), expected='holds')"
     ),
+    new_code_cell(
+        """%%html\n<a href="14_rprop.ipynb#Read-on">More</a> <a href="gone.ipynb">Gone</a>"""
+    ),
     new_code_cell("print('the answer is' + ' 42')", metadata={"tags": ["solution"]}),
 ]
 
@@ -52,15 +55,16 @@ def page(site, browser):
 
 
 def test_every_page_loads_and_every_link_leads_somewhere(site, page):
-    places, links = {}, set()
+    places, links_from = {}, {}
     for file in [*site.glob("*.html"), *site.glob("chapters/*.html")]:
         page.goto(file.as_uri())
         places[file] = {"", *page.eval_on_selector_all("[id]", "all => all.map(e => e.id)")}
-        links |= set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)"))
+        links_from[file.stem] = page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")
         assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
     assert {"index", "claims", "glossary", "reference", "own"} <= {file.stem for file in places}
-    assert f"{site.as_uri()}/chapters/14_rprop.html#a-race-on-real-data" in links
-    for link in map(urlsplit, links):
+    for heading in ("a-race-on-real-data", "read-on"):
+        assert f"{site.as_uri()}/chapters/14_rprop.html#{heading}" in links_from["own"]
+    for link in map(urlsplit, set().union(*links_from.values())):
         if link.scheme == "file":
             assert unquote(link.fragment) in places[Path(url2pathname(link.path))], link
 

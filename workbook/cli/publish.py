@@ -59,7 +59,8 @@ def figures(options: Namespace) -> int:
     settings = {"WORKBOOK_THEME": options.theme, "WORKBOOK_FORMATS": ",".join(formats)}
     first = f"{KERNEL}.shape_exports(9 / 16, 9 / 16)" * (options.theme in themes.WIDESCREEN)
     then = f"{KERNEL}.record_series({series!r})" * bool(series)
-    made, controls, labs = {}, {}, []
+    made, labs = {}, []
+    controls: dict[str, list[str]] = {}
     with Folder(options.folder, "figures", options.force) as folder:
         for chapter in execute_all(paths, settings, then, first):
             if not chapter.failure:

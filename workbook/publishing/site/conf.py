@@ -32,6 +32,8 @@ html_extra_path = ["extra"]
 html_copy_source = html_use_index = False
 html_show_search_summary = False  # it fetches each page, which a browser refuses from a disk
 
+_HTML_LINK = r'(?s)<a href="([^"]*)">(.*?)</a>'
+
 
 def setup(app: Any) -> None:
     app.add_config_value("link_targets", {}, "env")
@@ -41,16 +43,31 @@ def setup(app: Any) -> None:
 def _follow_links(app: Any, tree: Any, here: str) -> None:
     """A link to a notebook leads to its page. One to anything that the site lacks is just text."""
     for link in _all(tree, "reference"):
-        address = urlsplit(link.get("refuri", ""))
-        if link.get("internal") or "refuri" not in link or address.scheme or address.netloc:
+        if link.get("internal") or "refuri" not in link:
             continue
-        file = PurePosixPath(unquote(address.path)).name
-        if target := app.config.link_targets.get(file) if file else here:
-            anchor = address.fragment and _anchor(app.env, target, unquote(address.fragment))
-            link["refuri"] = app.builder.get_relative_uri(here, target) + anchor
-            link["internal"] = True
+        if address := _on_site(app, here, link["refuri"]):
+            link["internal"], link["refuri"] = not urlsplit(address).netloc, address
         else:
             link.parent.replace(link, link.children)
+
+    def followed(found: re.Match[str]) -> str:
+        address = _on_site(app, here, found[1])
+        return f'<a href="{address}">{found[2]}</a>' if address else found[2]
+
+    for raw in _all(tree, "raw"):  # the HTML that cells show has links too
+        for text in list(raw.children):
+            raw.replace(text, type(text)(re.sub(_HTML_LINK, followed, text)))
+
+
+def _on_site(app: Any, here: str, link: str) -> str | None:
+    address = urlsplit(link)
+    if address.scheme or address.netloc:
+        return link
+    file = PurePosixPath(unquote(address.path)).name
+    if not (target := app.config.link_targets.get(file) if file else here):
+        return None
+    anchor = address.fragment and _anchor(app.env, target, unquote(address.fragment))
+    return app.builder.get_relative_uri(here, target) + anchor
 
 
 @cache

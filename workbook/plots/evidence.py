@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
+from workbook.common import Array
 from workbook.plots.figure import Figure, panels
 from workbook.plots.style import ink
 from workbook.plots.themes import themed
@@ -34,10 +35,18 @@ def intervals(settings: Mapping[str, Any]) -> Figure:
         )
         ax.spines["left"].set_visible(False)
         if e.ratio:
-            ticks = np.log([float(f"{x:.2g}") for x in np.exp(np.linspace(low, high, 7)[1:-1])])
-            ticks = np.r_[0, ticks[abs(ticks) > (high - low) / 12]]
-            ax.set_xticks(np.unique(ticks[(ticks >= low) & (ticks <= high)]))
+            ax.set_xticks(_round_ratios(low, high))
         else:
             ax.xaxis.set_major_locator(MaxNLocator(7, steps=[1, 2, 5, 10]))
         ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _, e=e: e.shown(value)))
     return figure
+
+
+def _round_ratios(low: float, high: float) -> Array:
+    """Ticks at round ratios, ×1 among them, for an axis that holds their logarithms."""
+    decades = (high - low) / np.log(10)
+    wide = LogLocator(subs=(1,) if decades > 2.5 else (1, 2, 5), numticks=8)
+    locator = wide if decades > 0.8 else MaxNLocator(6, steps=[1, 2, 5, 10])
+    ratios = np.asarray(locator.tick_values(*np.exp(np.clip([low, high], -300, 300))))
+    ticks = np.log(ratios[ratios > 0])
+    return np.r_[0, ticks[(abs(ticks) > (high - low) / 12) & (ticks > low) & (ticks < high)]]

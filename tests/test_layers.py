@@ -41,8 +41,9 @@ def forbidden(layer, source):
         target = rest.split(".")[0]
         if package != "workbook":
             allowed = package in packages
-        elif target in LAYERS:  # a result may import plots at the moment that it is displayed
-            allowed = target in above or (target == "plots" and function.startswith("_repr_"))
+        elif target in LAYERS:  # a result may import plots as it shows itself, or saves its picture
+            shows = function.startswith("_repr_") or function == "save"
+            allowed = target in above or (target == "plots" and shows)
         else:  # exercises use the public names, as a student does
             allowed = "teaching" in above
         if not allowed:

@@ -30,7 +30,7 @@ def tanh_deltas(delta_out: Array, W2: Array, h: Array) -> Array:
     return (delta_out @ W2) * (1 - h**2)
 
 
-def _signals(rng: np.random.Generator) -> list[tuple[Array, ...]]:
+def _signals(rng: np.random.Generator) -> list[tuple[Array, Array, Array]]:
     return [(np.array([[2.0]]), np.array([[1.0, -3.0]]), np.array([[0.5, 0.0]]))] + [
         (rng.normal(size=(p, k)), rng.normal(size=(k, j)), rng.uniform(-1, 1, (p, j)))
         for p, k, j in [(4, 1, 3), (5, 2, 3)]

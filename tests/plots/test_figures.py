@@ -82,3 +82,12 @@ def test_the_fault_finder_sees_overlap_cut_off_and_emptiness():
     assert faults(figure) == ["the figure is empty"]
     figure.text(0.5, 0.5, "one"), figure.text(0.51, 0.5, "two"), figure.text(0.98, 0.5, "three")
     assert {"'one' overlaps 'two'", "'three' is cut off"} <= set(faults(figure))
+
+
+def test_a_colour_bar_finds_its_place_also_when_the_layout_is_remembered():
+    for _ in range(2):
+        figure, ax = wb.plots.panels()
+        bar = figure.colorbar(ax.imshow(np.eye(3), aspect="auto"), label="output")
+        png(figure)
+        assert faults(figure) == []
+        assert ax.get_position().x1 < bar.ax.get_position().x0

@@ -41,6 +41,10 @@ class Figure(matplotlib.figure.Figure):
                 RememberedLayout().execute(self)
             super().draw(renderer)
 
+    def colorbar(self, *arguments: Any, **settings: Any) -> Any:
+        """As matplotlib's, but placed in the way that the layout can handle."""
+        return super().colorbar(*arguments, **{"use_gridspec": False} | settings)
+
     def under(self, table: Table, description: str) -> dict[str, Any]:
         """What a notebook shows for a table with this figure under it."""
         return {"text/html": table.html() + img(png(self), description), "text/plain": repr(table)}

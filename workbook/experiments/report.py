@@ -44,11 +44,6 @@ def has_goal(runs: Runs) -> bool:
     return any(isinstance(rule, Goal) for rule in runs.experiment.rules)
 
 
-def last_part(runs: Runs) -> str:
-    """The part that judges these runs: test if there is one, else validation, else training."""
-    return runs.measures[-1][1]
-
-
 def independent(runs: Runs, values: Array, *rivals: Runs) -> Array:
     """One value for each independent repetition: with k folds, the mean of each k runs.
 

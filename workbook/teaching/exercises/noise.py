@@ -30,6 +30,10 @@ def _in_place(x: Array, share: float, rng: np.random.Generator) -> Array:
     return x
 
 
+def _stretched(x: Array, share: float, rng: np.random.Generator) -> Array:
+    return x + share * (x - x.mean(axis=0))
+
+
 def _judge_jitter(answer: Any) -> str | None:
     if not callable(answer):
         return "Give the function itself, without brackets after its name."
@@ -44,6 +48,8 @@ def _judge_jitter(answer: Any) -> str | None:
             return f"Return finite numbers in the shape of x, which was {x.shape}."
         if fault := _fault_in_noise((noisy - x) / x.std(axis=0), share):
             return fault
+        if abs(np.corrcoef((noisy - x)[:, 0], x[:, 0])[0, 1]) > 0.1:
+            return "Your changes follow x itself, so they are not noise. Draw them from rng."
     return None
 
 
@@ -99,7 +105,7 @@ EXERCISES = [
             "x.std(axis=0) has one number for each column, and broadcasts over the rows.",
             "rng.standard_normal(x.shape) has one number for each entry. Scale it and add it.",
         ],
-        mistakes=[_one_size, _one_sided, _one_draw, _in_place],
+        mistakes=[_one_size, _one_sided, _one_draw, _in_place, _stretched],
     ),
     Exercise(
         "noise-dose",

@@ -25,7 +25,7 @@ from workbook.nn.network import Network
 if TYPE_CHECKING:
     from workbook.experiments.experiment import Experiment
 
-CACHE = 2e6  # bytes that one update of a block should touch, at most
+CACHE = 8e6  # bytes that one update of a block should touch, at most
 BLOCK = 1e8  # bytes that a block should hold, at most
 WORTH_A_THREAD = 1e6  # with fewer bytes in an update, threads only queue for Python's lock
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -52,10 +52,18 @@ def test_a_run_does_not_depend_on_how_many_there_are(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_run_does_not_depend_on_blocks_or_threads(kind, monkeypatch):
     together = KINDS[kind].run(4)
-    for name, value in {"CACHE": 1, "WORTH_A_THREAD": 1, "CORES": 2}.items():
+    for name, value in {"CACHE": 1, "TINY": 1, "WORTH_A_THREAD": 1, "CORES": 2}.items():
         monkeypatch.setattr(blocks, name, value)
     assert blocks.plan(KINDS[kind], 4, 0, False)[2:4] == ([range(i, i + 1) for i in range(4)], 2)
     assert_same(together, KINDS[kind].run(4), slice(4))
+
+
+def test_online_runs_on_a_long_table_stay_together_while_memory_allows(monkeypatch):
+    x = np.random.default_rng(0).normal(size=(20_000, 20))
+    online = wb.Experiment(wb.Dataset(x, x[:, 0]), batch=1, optimizer=wb.Descent(0.05))
+    assert blocks.plan(online, 30, 0, False).blocks == [range(30)]
+    monkeypatch.setenv("WORKBOOK_MEMORY_GB", "0.5")
+    assert len(blocks.plan(online, 30, 0, False).blocks) >= 3
 
 
 def test_runs_and_seeds_differ():

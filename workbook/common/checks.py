@@ -46,11 +46,15 @@ def one_of(name: str, value: Any, known: Collection[Any]) -> None:
         raise ValueError(f"Unknown {name} {value!r}. Choose from {', '.join(map(repr, known))}.")
 
 
+def memory_limit() -> float:
+    """In bytes: 4 GB, or what WORKBOOK_MEMORY_GB allows."""
+    return 1e9 * float(os.environ.get("WORKBOOK_MEMORY_GB", 4))
+
+
 def fits_in_memory(n_bytes: float, what: str, cure: str) -> None:
-    """Refuse a job that needs more than 4 GB, or than WORKBOOK_MEMORY_GB allows."""
-    limit = float(os.environ.get("WORKBOOK_MEMORY_GB", 4))
-    if n_bytes > limit * 1e9:
+    """Refuse a job that needs more than the limit."""
+    if n_bytes > (limit := memory_limit()):
         raise ValueError(
             f"{what} would need about {n_bytes / 1e9:,.1f} GB of memory, and the limit is "
-            f"{limit:g} GB. {cure} (The environment variable WORKBOOK_MEMORY_GB sets the limit.)"
+            f"{limit / 1e9:g} GB. {cure} (The environment variable WORKBOOK_MEMORY_GB sets the limit.)"
         )

@@ -26,7 +26,8 @@ if TYPE_CHECKING:
     from workbook.experiments.experiment import Experiment
 
 CACHE = 8e6  # bytes that one update of a block should touch, at most
-BLOCK = 1e8  # bytes that a block should hold, at most
+BLOCK = 1e8  # bytes that a block should hold, unless its updates are tiny
+TINY = 2e5  # with fewer bytes in an update, Python costs more than the arithmetic
 WORTH_A_THREAD = 1e6  # with fewer bytes in an update, threads only queue for Python's lock
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -82,7 +83,9 @@ def plan(experiment: Experiment, runs: int, seed: int, snapshots: bool) -> Plan:
     checks.fits_in_memory(held, "One run", "Use fewer hidden units, inputs or patterns.")
 
     threads = int(np.clip(runs * update // WORTH_A_THREAD, 1, min(CORES, runs, 4)))
-    most = max(1, min(CACHE // update, BLOCK // held))
+    # Every block pays Python for every update, so on-line runs stay together while there is room.
+    together = min(TINY // update, checks.memory_limit() / 4 // (threads * held))
+    most = max(1, together, min(CACHE // update, BLOCK // held))
     count = min(runs, threads * math.ceil(runs / most / threads))
     epoch = 8 * (len(logged) + 4) + snapshots * (number * weights + 8 * len(first.train))
     result_bytes = 2 * runs * (number * weights + (experiment.epochs + 1) * epoch)

@@ -81,10 +81,11 @@ class Evidence:
     def shown(self, value: float) -> str:
         if self.ratio:
             return f"×{figures(np.exp(value))}"
-        unit = "%" if self.against_threshold else " points"
-        return (
-            f"{figures(round(100 * value, 6))}{unit}" if self.percent else figures(round(value, 14))
-        )
+        if not self.percent:
+            return figures(round(value, 14))
+        number = figures(round(100 * value, 6))
+        unit = "%" if self.against_threshold else " point" if number == "1" else " points"
+        return number + unit
 
     def __str__(self) -> str:
         e = self.estimate

@@ -32,7 +32,7 @@ def main() -> None:
             "patterns": experiment(10 * patterns, epochs=epochs, **settings).run,
             "epochs": experiment(patterns, epochs=10 * epochs, **settings).run,
         }
-        times = {name: seconds(job, repeats=1) for name, job in jobs.items()}
+        times = {name: seconds(job, repeats=3) for name, job in jobs.items()}
         for name, job in jobs.items():
             tracemalloc.start()
             job()

@@ -77,6 +77,11 @@ def test_all_randomness_comes_from_the_base_seed(chapter):
 
 
 @each_chapter
+def test_no_cache_grows_with_every_move(chapter):
+    assert not re.search(r"@(functools\.)?cache|maxsize=None", chapter.read_text(encoding="utf-8"))
+
+
+@each_chapter
 def test_links_lead_somewhere(chapter):
     for target in re.findall(r"\]\(([\w./-]+\.\w+)[#)]", text(chapter, "markdown")):
         assert (chapter.parent / target).is_file() and "/" not in target

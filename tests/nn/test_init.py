@@ -14,7 +14,7 @@ def layers(init, seed=0):
 
 @pytest.mark.parametrize("init, value", [(wb.init.Zeros(), 0), (wb.init.Constant(-0.3), -0.3)])
 def test_even_starts(init, value):
-    assert all((W == value).all() and (b == value).all() for W, b in layers(init))
+    assert all((value == W).all() and (value == b).all() for W, b in layers(init))
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,8 @@ class Figure(matplotlib.figure.Figure):
 
     def colorbar(self, *arguments: Any, **settings: Any) -> Any:
         """As matplotlib's, but placed in the way that the layout can handle."""
-        return super().colorbar(*arguments, **{"use_gridspec": False} | settings)
+        settings.setdefault("use_gridspec", False)
+        return super().colorbar(*arguments, **settings)
 
     def under(self, table: Table, description: str) -> dict[str, Any]:
         """What a notebook shows for a table with this figure under it."""

@@ -90,7 +90,7 @@ EXERCISES = [
         "init-rescue",
         _judge_rescue,
         solution=wb.init.Uniform(2.0),
-        why="A sigmoid's slope is a quarter of tanh's, so it needs larger weights to pass a signal.",
+        why="A sigmoid's slope is a quarter of tanh's, so a signal needs larger weights to pass.",
         hints=[
             "Choose sigmoid in the lab above. Is the signal too strong or too weak?",
             "Try wb.init.Uniform, with a range several times that of the fan-in rule.",

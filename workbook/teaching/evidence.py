@@ -84,7 +84,7 @@ class Evidence:
         if not self.percent:
             return figures(round(value, 14))
         number = figures(round(100 * value, 6))
-        unit = "%" if self.against_threshold else " point" if number == "1" else " points"
+        unit = "%" if self.against_threshold else " point" if number in ("1", "−1") else " points"
         return number + unit
 
     def __str__(self) -> str:

@@ -66,6 +66,19 @@ def test_online_runs_on_a_long_table_stay_together_while_memory_allows(monkeypat
     assert len(blocks.plan(online, 30, 0, False).blocks) >= 3
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_run_that_starts_at_its_goal_leaves_the_others_alone(kind):
+    free = KINDS[kind].but(stop=None).run(4)
+    errors = free.history("mse", "train")
+    goal = np.sort(errors[:, 0])[:2].mean()  # only the luckiest start is under it
+    runs = KINDS[kind].but(stop=wb.Goal(mse=goal)).run(4, snapshots=True)
+    lucky = errors[:, 0].argmin()
+    assert runs.succeeded[lucky] and runs.cost.epochs[lucky] == runs.cost.operations[lucky] == 0
+    assert runs.presented(lucky) == []
+    for run, epoch in enumerate(runs.cost.epochs.astype(int)):
+        assert runs.final("mse", "train")[run] == pytest.approx(errors[run, epoch])
+
+
 def test_runs_and_seeds_differ():
     weights = np.vstack([PENGUINS.run(3, seed=seed).weights for seed in (0, 1)])
     assert len(np.unique(weights, axis=0)) == 6

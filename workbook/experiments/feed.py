@@ -24,11 +24,11 @@ class Feed:
             run: iter(order(part)) for run, part in enumerate(parts)
         }
         self.shown: dict[int, tuple[Array, Array | None]] = {}  # each run's rows, and new inputs
-        self.plain = [False] * len(parts)  # whose epoch is its training part, as it is
+        self.plain = [True] * len(parts)  # whose epoch, if any, is its training part as it is
         self.presented: list[list[Array]] | None = [[] for _ in parts] if log else None
         self.sizes = np.zeros(len(parts), int)  # patterns in each run's epoch
         self.done = np.zeros(len(parts), int)  # how many of them it has had
-        self.stale = set(range(len(parts)))  # the runs whose epoch is not yet in `x` and `t`
+        self.stale: set[int] = set()  # the runs whose epoch is not yet in `x` and `t`
         self.x = np.ones((len(parts), 0, whole.x.shape[1]), whole.x.dtype)
         self.t = np.zeros((len(parts), 0, whole.t.shape[1]), whole.x.dtype)
 

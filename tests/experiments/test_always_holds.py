@@ -2,6 +2,7 @@
 
 import _thread
 import pickle
+import signal
 import threading
 
 import numpy as np
@@ -135,7 +136,9 @@ def test_no_value_in_the_test_part_influences_a_weight(target):
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_an_interrupt_stops_training(threads, monkeypatch):
+def test_an_interrupt_stops_training(threads, monkeypatch, request):
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs lack it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     monkeypatch.setattr(blocks, "WORTH_A_THREAD", 1)
     monkeypatch.setattr(blocks, "CORES", threads)
     updates, once = [], threading.Lock()

@@ -17,6 +17,8 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
+from playwright.sync_api import Browser, Locator
+
 from workbook.publishing import chapters
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests" / "browser"))
@@ -50,17 +52,14 @@ PEAK = "__import__('resource').getrusage(0).ru_maxrss * 1024"
 SEEDS = itertools.count(1000)
 
 
-def timed(box, back):
+def timed(box: Locator, back: bool) -> float:
     """Milliseconds until a picture answers a move of the first control in `box`."""
-    control = box.locator("[role=slider], select").first
-    slider = control.get_attribute("role") == "slider"
-    keys = ("ArrowRight", "ArrowLeft") if slider else ("ArrowDown", "ArrowUp")
     box.evaluate(STOPWATCH)
-    control.press(keys[back])
+    driver.nudge(box.locator("[role=slider], select").first, back)
     return box.page.wait_for_function("window.took", polling=50).json_value()
 
 
-def baseline(server, browser):
+def baseline(server: driver.Server, browser: Browser) -> float:
     with server.open(browser, server.write("baseline.ipynb", BASELINE)) as notebook:
         notebook.run_all()
         box = notebook.page.locator(".widget-interact")
@@ -72,7 +71,7 @@ def baseline(server, browser):
     return median(times[1::2])
 
 
-def there_and_back(notebook, name, rounds):
+def there_and_back(notebook: driver.Notebook, name: str, rounds: int) -> list[float]:
     """For each round, the milliseconds of the way back to the lab's first settings."""
     box, view = notebook.lab(name).box, f"{VIEWS}[{name!r}]"
     at_start = notebook.evaluate(f"{view}.first.positions[0]") == "0"
@@ -83,7 +82,9 @@ def there_and_back(notebook, name, rounds):
     return times[1::2]
 
 
-def measure(server, browser, chapter, moves):
+def measure(
+    server: driver.Server, browser: Browser, chapter: Path, moves: int
+) -> list[tuple[float, float]]:
     """Print a row for each of a chapter's labs, and return their times and ratios."""
     plain = baseline(server, browser)
     with server.open(browser, chapter.name) as notebook:
@@ -100,7 +101,7 @@ def measure(server, browser, chapter, moves):
     return [(took, took / plain) for took in times]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("chapters", metavar="CHAPTER", nargs="*", help="a number or a name")
     about = f"for each chapter, shared among its labs, which get {2 * ROUNDS} at least"

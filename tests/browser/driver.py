@@ -210,6 +210,13 @@ class Notebook:
         return Lab(self.page.locator(f".wb-live-{name}"))
 
 
+def nudge(control, back):
+    """Move a slider or a menu by one notch, from the keyboard."""
+    slider = control.get_attribute("role") == "slider"
+    keys = ("ArrowRight", "ArrowLeft") if slider else ("ArrowDown", "ArrowUp")
+    control.press(keys[back])
+
+
 class Lab:
     """A live lab on the page."""
 
@@ -232,9 +239,7 @@ class Lab:
             """c => c.options ? c.selectedIndex === c.options.length - 1
                               : +c.ariaValueNow === +c.ariaValueMax"""
         )
-        slider = control.get_attribute("role") == "slider"
-        keys = ("ArrowRight", "ArrowLeft") if slider else ("ArrowDown", "ArrowUp")
-        control.press(keys[at_end])
+        nudge(control, back=at_end)
 
     @contextmanager
     def changing(self):

@@ -53,9 +53,10 @@ def memory_limit() -> float:
 
 def fits_in_memory(n_bytes: float, what: str, cure: str) -> None:
     """Refuse a job that needs more than the limit."""
-    limit = memory_limit() / 1e9
-    if n_bytes > limit * 1e9:
+    limit = memory_limit()
+    if n_bytes > limit:
         raise ValueError(
             f"{what} would need about {n_bytes / 1e9:,.1f} GB of memory, and the limit is "
-            f"{limit:g} GB. {cure} (The environment variable WORKBOOK_MEMORY_GB sets the limit.)"
+            f"{limit / 1e9:g} GB. {cure} "
+            "(The environment variable WORKBOOK_MEMORY_GB sets the limit.)"
         )

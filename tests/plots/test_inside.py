@@ -7,7 +7,7 @@ from matplotlib.colors import to_rgb
 import workbook as wb
 from workbook.plots.faults import faults
 from workbook.plots.figure import png
-from workbook.plots.themes import themed
+from workbook.plots.themes import THEMES, themed
 
 CIRCLE = wb.Experiment(wb.datasets.circle(60), hidden=(3,), epochs=10)
 WAVE = wb.Experiment(wb.datasets.wave(30), hidden=(3,), epochs=10)
@@ -130,8 +130,8 @@ def test_an_earlier_epoch_looks_as_if_training_had_ended_there_and_trains_nothin
     assert trainings == [1]
 
 
-@pytest.mark.parametrize("theme", ["notebook", "dark"])
-def test_three_classes_with_gaps_are_drawn_cleanly(theme):
+@pytest.mark.parametrize("theme", THEMES)
+def test_three_classes_with_gaps_are_drawn_cleanly_in_every_theme(theme):
     penguins = wb.datasets.penguins()
     data = wb.Dataset(penguins.x[:, 1:3], penguins.t, inputs=penguins.inputs[1:3])
     steps = (wb.prepare.FlagMissing(), *wb.prepare.DEFAULT)
@@ -157,7 +157,7 @@ def test_a_diagram_shows_each_weights_sign_size_and_value():
     assert one.get_linestyle() == two.get_linestyle() != minus_four.get_linestyle()
 
 
-@pytest.mark.parametrize("sizes", [(2, 3, 1), (4, 5, 5, 3), (64, 30, 10)])
+@pytest.mark.parametrize("sizes", [(1, 1), (2, 3, 1), (4, 5, 5, 3), (10, 5, 10), (64, 30, 10)])
 def test_a_diagram_of_any_size_has_every_connection_and_no_overlapping_text(sizes):
     network = wb.Network(sizes)
     w = np.random.default_rng(0).normal(0, 20, network.n_weights)

@@ -36,3 +36,15 @@ def optional(lacking):
             lacking(f"{name} is not installed: see the extras in pyproject.toml")
 
     return load
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    """The outputs that a notebook's cell would get, with a student's settings."""
+    from workbook.teaching import records
+
+    outputs = []
+    monkeypatch.setenv("WORKBOOK_STRICT", "0")
+    monkeypatch.setattr(records, "in_notebook", lambda: True)
+    monkeypatch.setattr(records, "show", outputs.append)
+    return outputs

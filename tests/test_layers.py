@@ -1,23 +1,30 @@
-"""Imports point only upwards, and the heavy packages load only when they are used."""
+"""Imports point only upwards and never in a circle, and heavy packages load only when used."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-PACKAGE = Path(__file__).parent.parent / "workbook"
+ROOT = Path(__file__).parent.parent
+PACKAGE = ROOT / "workbook"
 
 # Each layer, and the packages that it and the layers after it may use.
 LAYERS = {
     "common": {"numpy", "IPython"},
     "nn": set(),
     "optimizers": set(),
-    "data": {"pandas", "openpyxl"},
-    "experiments": {"scipy", "threadpoolctl"},
+    "data": set(),
+    "fast": {"threadpoolctl"},
+    "training": set(),
+    "analysis": {"scipy"},
+    "experiments": set(),
     "plots": {"matplotlib", "cycler", "PIL"},
+    "atlas": set(),
     "teaching": {"ipywidgets", "traitlets"},
+    "own_data": {"pandas", "openpyxl"},
     "publishing": {"nbclient", "nbformat", "jupyter_client", "pptx", "markdown_it", "sphinx"},
     "cli": {"jupyterlab"},
 }
@@ -30,7 +37,12 @@ def imports(node, inside=""):
             yield from ((alias.name, inside) for alias in child.names)
         elif isinstance(child, ast.ImportFrom):
             yield from ((f"{child.module}.{alias.name}", inside) for alias in child.names)
-        yield from imports(child, child.name if isinstance(child, ast.FunctionDef) else inside)
+        if isinstance(child, ast.FunctionDef):
+            yield from imports(child, child.name)
+        elif isinstance(child, ast.If) and ast.unparse(child.test) == "TYPE_CHECKING":
+            yield from imports(child, "TYPE_CHECKING")
+        else:
+            yield from imports(child, inside)
 
 
 def forbidden(layer, source):
@@ -39,15 +51,30 @@ def forbidden(layer, source):
     for module, function in imports(ast.parse(source)):
         package, _, rest = module.partition(".")
         target = rest.split(".")[0]
-        if package != "workbook":
+        if package == "pandas" and function in ("to_frame", "TYPE_CHECKING"):
+            allowed = True
+        elif package != "workbook":
             allowed = package in packages
-        elif target in LAYERS:  # a result may import plots as it shows itself, or saves its picture
-            shows = function.startswith("_repr_") or function == "save"
-            allowed = target in above or (target == "plots" and shows)
-        else:  # exercises use the public names, as a student does
-            allowed = "teaching" in above
+        elif target in LAYERS:
+            allowed = target in above
+        else:  # exercises and rules use the public names, as a student does
+            allowed = "atlas" in above
         if not allowed:
             yield module
+
+
+def circle_in(sources):
+    """Modules that import each other in a circle, if there are any."""
+    graph = {}
+    for name, source in sources.items():
+        modules = (module for module, _ in imports(ast.parse(source)))
+        found = {module if module in sources else module.rpartition(".")[0] for module in modules}
+        graph[name] = found & set(sources)
+    try:
+        graphlib.TopologicalSorter(graph).prepare()
+    except graphlib.CycleError as error:
+        return error.args[1]
+    return []
 
 
 @pytest.mark.parametrize("layer", LAYERS)
@@ -57,9 +84,18 @@ def test_imports_point_only_upwards(layer):
     assert [(f.name, m) for f in files for m in forbidden(layer, f.read_bytes())] == []
 
 
-def test_the_check_sees_a_downward_import():
+def test_no_files_import_each_other_in_a_circle():
+    sources = {
+        ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+        for file in PACKAGE.rglob("*.py")
+    }
+    assert circle_in({name: file.read_bytes() for name, file in sources.items()}) == []
+
+
+def test_the_checks_see_a_downward_import_and_a_circle():
     source = "import torch\ndef f():\n    from workbook import plots"
     assert list(forbidden("nn", source)) == ["torch", "workbook.plots"]
+    assert circle_in({"p.a": "from p import b", "p.b": "if TYPE_CHECKING:\n from p.a import A"})
 
 
 def test_every_folder_is_a_layer():

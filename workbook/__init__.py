@@ -7,8 +7,10 @@
 """
 
 from importlib import import_module as _import
+from pathlib import Path as _Path
 from typing import Any as _Any
 
+from workbook import moved as _moved
 from workbook.common.streams import base_seed
 from workbook.data import datasets, prepare, present
 from workbook.data.dataset import Dataset
@@ -16,7 +18,6 @@ from workbook.data.splits import Given, InOrder, KFold
 from workbook.experiments.comparison import Comparison, compare
 from workbook.experiments.experiment import Experiment
 from workbook.experiments.runs import Runs
-from workbook.experiments.stopping import Decision, EarlyStopping, Goal
 from workbook.nn import init
 from workbook.nn import losses as loss
 from workbook.nn.activations import Activation
@@ -29,27 +30,46 @@ from workbook.optimizers.genetic import Genetic
 from workbook.optimizers.rates import Annealed, RaiseOrLower, RateByFanIn
 from workbook.optimizers.rprop import Rprop
 from workbook.optimizers.swarm import Swarm
+from workbook.training.stopping import Decision, EarlyStopping, Goal
+
+_moved.forward_old_names()
 
 # These need SciPy, pandas, matplotlib or ipywidgets, so they load when they are first used.
-_MODULES = {"plots": "plots", "stats": "experiments.stats"}
+_MODULES = {"plots": "plots", "stats": "analysis.stats", "atlas": "atlas"}
 _NAMES = {
     "Choice": "teaching.controls",
     "Exercise": "teaching.exercise",
     "Slider": "teaching.controls",
-    "advice": "experiments.advice",
+    "advice": "own_data.advice",
     "check": "teaching.checking",
     "claim": "teaching.claims",
     "figure": "teaching.figures",
-    "higher": "teaching.evidence",
+    "higher": "analysis.evidence",
     "lab": "teaching.labs",
-    "lower": "teaching.evidence",
-    "read_table": "data.reading",
+    "lower": "analysis.evidence",
+    "read_table": "own_data.reading",
     "scoreboard": "teaching.checking",
     "solution": "teaching.checking",
     "source": "teaching.source",
-    "study": "experiments.study",
-    "upload": "teaching.upload",
+    "study": "own_data.study",
+    "upload": "own_data.upload",
 }
+_ARRIVING = {
+    "Quickprop": "optimizers.quickprop",
+    "ScaledConjugateGradient": "optimizers.conjugate",
+    "one_run": "optimizers.one_run",
+    "tune": "experiments.tuning",
+    "rank": "experiments.ranking",
+    "load": "experiments.saving",
+    "prediction": "teaching.predictions",
+    "playground": "own_data.playground",
+    "clinic": "teaching.clinic",
+}
+for _name, _module in _ARRIVING.items():
+    _path = _Path(__file__).parent.joinpath(*_module.split("."))
+    if _path.is_dir() or _path.with_suffix(".py").exists():
+        _NAMES[_name] = _module
+
 
 __all__ = [
     "Activation",

@@ -2,11 +2,14 @@
 
 import argparse
 import io
+import pkgutil
 import sys
 from collections.abc import Sequence
+from importlib import import_module
+from importlib.metadata import version
 from typing import NoReturn
 
-from workbook.cli import claims, publish, start, study
+from workbook.cli import start
 
 
 class Parser(argparse.ArgumentParser):
@@ -21,9 +24,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser = Parser(
         prog="workbook", description="How small neural networks are trained in practice."
     )
+    parser.add_argument("--version", action="version", version=f"workbook {version('nn-workbook')}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (start, claims, study, publish):
-        module.add_to(commands)
+    for module in pkgutil.iter_modules(__path__):
+        import_module(f"{__name__}.{module.name}").add_to(commands)
     words = list(sys.argv[1:] if arguments is None else arguments)
     options, others = parser.parse_known_args(words)
     if others and options.run is not start.start:

@@ -53,11 +53,11 @@ def rows(text: str) -> range:
 
 
 def run(options: Namespace) -> int:
-    from workbook.data.reading import read_table
     from workbook.data.summary import summary
-    from workbook.experiments import study_report
-    from workbook.experiments.advice import advice
-    from workbook.experiments.study import check_free, study
+    from workbook.own_data import study_report
+    from workbook.own_data.advice import advice
+    from workbook.own_data.reading import read_table
+    from workbook.own_data.study import check_free, study
 
     def given(*names: str) -> dict[str, Any]:
         return {name: value for name in names if (value := getattr(options, name)) is not None}

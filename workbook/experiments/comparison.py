@@ -13,6 +13,7 @@ from workbook.common import Array
 from workbook.common.table import Table
 from workbook.experiments.blocks import train
 from workbook.experiments.experiment import Experiment
+from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
 
 if TYPE_CHECKING:
@@ -101,9 +102,7 @@ class Comparison(Mapping[Any, Runs]):
         return repr(self._table())
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from workbook import plots
-
-        return plots.overview(self).under(self._table(), "Training curves of these rivals")
+        return shown_with_picture(self, self._table(), "Training curves of these rivals")
 
 
 def compare(

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbook.analysis import stats
 from workbook.common.table import Table, figures
-from workbook.experiments import report, stats
-from workbook.experiments.cost import CURRENCIES
+from workbook.experiments import report
+from workbook.training.cost import CURRENCIES
 
 if TYPE_CHECKING:
     from workbook.experiments.comparison import Comparison

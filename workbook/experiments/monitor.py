@@ -12,7 +12,7 @@ from workbook.data.splits import PARTS
 from workbook.experiments.measures import Measures
 from workbook.experiments.network_error import NetworkError
 from workbook.experiments.prepared import Prepared
-from workbook.experiments.stopping import Decision
+from workbook.training.stopping import Decision
 
 if TYPE_CHECKING:
     from workbook.experiments.experiment import Experiment

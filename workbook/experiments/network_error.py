@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from workbook.common import Array
-from workbook.experiments.cost import Work
 from workbook.experiments.stack import Stack
 from workbook.nn.backprop import Backprop
 from workbook.nn.network import Network
 from workbook.optimizers.objective import Objective
+from workbook.training.cost import Work
 
 if TYPE_CHECKING:
     from workbook.experiments.experiment import Experiment

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from workbook.analysis import stats
 from workbook.common import Array
 from workbook.common.pieces import code
 from workbook.common.table import Table, figures
 from workbook.data.splits import KFold
-from workbook.experiments import stats
-from workbook.experiments.cost import CURRENCIES
 from workbook.experiments.runs import Runs
-from workbook.experiments.stopping import Goal
+from workbook.training.cost import CURRENCIES
+from workbook.training.stopping import Goal
 
 PART_NAMES = {"train": "training", "validation": "validation", "test": "test"}
 MEASURE_NAMES = {"mse": "MSE", "accuracy": "accuracy", "max_error": "largest error"}

@@ -10,13 +10,13 @@ import numpy as np
 from workbook.common import Array, checks
 from workbook.data import splits
 from workbook.data.dataset import Dataset
-from workbook.experiments import cost
 from workbook.experiments.loop import Trained
 from workbook.experiments.measures import WORST
 from workbook.experiments.monitor import Record
 from workbook.experiments.prepared import Prepared, prepare
-from workbook.experiments.stopping import Goal
 from workbook.nn.network import Network
+from workbook.training import cost
+from workbook.training.stopping import Goal
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -10,9 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
+from workbook.analysis import stats
 from workbook.common import Array
 from workbook.data.splits import KFold
-from workbook.experiments import report, stats
+from workbook.experiments import report
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel, panels
 from workbook.plots.style import explain, literal, style

@@ -11,9 +11,10 @@ from matplotlib.colors import LogNorm, Normalize
 from matplotlib.lines import Line2D
 from matplotlib.ticker import PercentFormatter
 
+from workbook.analysis import stats
 from workbook.common import Array
 from workbook.common.table import figures
-from workbook.experiments import report, stats
+from workbook.experiments import report
 from workbook.experiments.report import SHARES
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel

@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from workbook.analysis.evidence import DEPENDS, FAILS, HOLDS, SMALL, UNDECIDED, VERDICTS, Evidence
 from workbook.common import checks
 from workbook.common.table import as_html
 from workbook.plots.evidence import intervals
 from workbook.plots.faults import faults
 from workbook.plots.figure import img, png
 from workbook.teaching import records
-from workbook.teaching.evidence import DEPENDS, FAILS, HOLDS, SMALL, UNDECIDED, VERDICTS, Evidence
 
 LOOKS = {
     HOLDS: ("✔", "#009E73"),

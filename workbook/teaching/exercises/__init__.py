@@ -6,10 +6,11 @@ from importlib import import_module
 
 from workbook.teaching.exercise import Exercise
 
+ELSEWHERE = ["workbook.own_data.exercises"]  # chapter 15's lie beside the reader that they use
+
 
 @cache
 def by_id() -> dict[str, Exercise]:
-    modules = [
-        import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__)
-    ]
+    names = [f"{__name__}.{found.name}" for found in pkgutil.iter_modules(__path__)]
+    modules = map(import_module, [*names, *ELSEWHERE])
     return {exercise.id: exercise for module in modules for exercise in module.EXERCISES}

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from workbook.common import Array
-from workbook.data.reading import numbers
-from workbook.data.reading.cells import (
+from workbook.own_data.reading import numbers
+from workbook.own_data.reading.cells import (
     DIGITS,
     GAP,
     GAP_AMONG_WORDS,

@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbook.analysis import stats
 from workbook.common import Array
 from workbook.common.pieces import code
 from workbook.common.table import Table, figures
 from workbook.data.dataset import Dataset
 from workbook.data.prepare import DEFAULT
-from workbook.experiments import stats
 
 if TYPE_CHECKING:
-    from workbook.experiments.study import Study
+    from workbook.own_data.study import Study
 
 MOST_SHOWN = 50  # rows of predictions
 RARE = 0.2  # a class this much smaller than the largest hides in the accuracy

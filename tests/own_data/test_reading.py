@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbook as wb
-from workbook.data.reading import files
+from workbook.own_data.reading import files
 
 NAMES = ["length", "mass", "sort", "price"]
 SORTS = ["cod", "hake", "ling"]

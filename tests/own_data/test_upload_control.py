@@ -6,7 +6,7 @@ import io
 import pytest
 
 import workbook as wb
-from workbook.teaching import upload
+from workbook.own_data import upload
 
 TABLE = "<b>,kind,y\n" + "".join(f"{i % 7},{'ab'[i % 2]},{i * i % 11}.5\n" for i in range(20))
 

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import workbook as wb
+from workbook.own_data.study_figure import study_figure
 from workbook.plots.faults import faults
 from workbook.plots.figure import export, png
-from workbook.plots.study import study_figure
 
 X = np.random.default_rng(0).normal(size=(200, 3))
 NOISE = np.random.default_rng(1).normal(size=200)

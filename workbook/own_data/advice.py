@@ -8,8 +8,8 @@ import numpy as np
 from workbook.common import Array
 from workbook.common.table import as_html, figures
 from workbook.data.dataset import Dataset
-from workbook.experiments.study import coded_inputs
-from workbook.experiments.study_report import RARE
+from workbook.own_data.study import coded_inputs
+from workbook.own_data.study_report import RARE
 
 CHAPTERS = {
     "Gaps": "05_missing_and_nominal",

@@ -12,9 +12,9 @@ from workbook.common.progress import progress
 from workbook.common.streams import base_seed
 from workbook.common.table import as_html
 from workbook.data.dataset import Dataset
-from workbook.data.reading.table import column_names, read_table
 from workbook.data.summary import summary
-from workbook.experiments.study import study
+from workbook.own_data.reading.table import column_names, read_table
+from workbook.own_data.study import study
 from workbook.teaching import records
 
 # As with a lab, a still stands in for the control wherever widgets do not run.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats as scipy_stats
 
-from workbook.experiments import stats
+from workbook.analysis import stats
 
 INF = np.inf
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbook.data.reading.cells import NUMBER, each, kind
-from workbook.data.reading.grid import MOST_CELLS, Grid, check_size
+from workbook.own_data.reading.cells import NUMBER, each, kind
+from workbook.own_data.reading.grid import MOST_CELLS, Grid, check_size
 
 SAMPLE = 200  # lines that decide the separator
 WIDE = "  "  # two spaces or more, so that a cell may hold one

@@ -15,11 +15,11 @@ from workbook.common.table import Table
 from workbook.data import splits
 from workbook.data.dataset import Dataset
 from workbook.data.prepare import DEFAULT
-from workbook.experiments import study_report
 from workbook.experiments.comparison import Comparison, compare
 from workbook.experiments.experiment import Experiment
 from workbook.experiments.report import label_of
-from workbook.experiments.stopping import EarlyStopping
+from workbook.own_data import study_report
+from workbook.training.stopping import EarlyStopping
 
 LEAST_PATTERNS = 10
 MOST_NUMBERS = 10_000_000  # patterns × (inputs after coding + outputs)
@@ -108,8 +108,8 @@ class Study:
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the figure, the results table and the report. Nothing is overwritten."""
+        from workbook.own_data.study_figure import study_figure
         from workbook.plots.figure import export
-        from workbook.plots.study import study_figure
 
         check_free(folder)
         contents = (
@@ -126,7 +126,7 @@ class Study:
         return repr(study_report.table(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from workbook.plots.study import study_figure
+        from workbook.own_data.study_figure import study_figure
 
         description = "Test results of the network and of the two baselines"
         return study_figure(self).under(study_report.table(self), description)

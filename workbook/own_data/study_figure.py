@@ -8,14 +8,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from workbook.experiments.study_report import estimate, main_measure
+from workbook.own_data.study_report import estimate, main_measure
 from workbook.plots.figure import Figure, panels
 from workbook.plots.results import dots
 from workbook.plots.style import style
 from workbook.plots.themes import themed
 
 if TYPE_CHECKING:
-    from workbook.experiments.study import Study
+    from workbook.own_data.study import Study
 
 MOST_CLASSES = 10
 MOST_DOTS = 500

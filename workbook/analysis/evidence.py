@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from scipy.stats import norm
 
+from workbook.analysis import stats
 from workbook.common import Array, checks
 from workbook.common.table import figures
-from workbook.experiments import stats
 
 CONFIDENCE = 0.99
 HOLDS, FAILS, SMALL, DEPENDS, UNDECIDED = VERDICTS = (

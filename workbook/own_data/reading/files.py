@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbook.data.reading.cells import key, quoted, some
-from workbook.data.reading.grid import Grid, check_size
-from workbook.data.reading.separated import split
+from workbook.own_data.reading.cells import key, quoted, some
+from workbook.own_data.reading.grid import Grid, check_size
+from workbook.own_data.reading.separated import split
 
 MOST_BYTES = 50_000_000
 _NO_TABLE = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|%PDF|\{\\rtf)')

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbook.common import Array
-from workbook.data.reading.cells import (
+from workbook.own_data.reading.cells import (
     NUMBER,
     WORD,
     each,
@@ -20,7 +20,7 @@ from workbook.data.reading.cells import (
     some,
     text,
 )
-from workbook.data.reading.grid import Grid
+from workbook.own_data.reading.grid import Grid
 
 TOP = 60  # rows in which the header is looked for
 _TOTAL = re.compile(r"((grand |sub-?)?(totals?|sum)|summe|gesamt|summa|totalt|.+ total)\W*")

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from workbook.common import Array
-from workbook.data.reading.cells import DIGITS, GAP, each, kind, quoted
+from workbook.own_data.reading.cells import DIGITS, GAP, each, kind, quoted
 
 _PLAIN = str.maketrans("−–．，’\xa0\u202f\u2009", "--.,'   ")
 _WITH_UNIT = re.compile(rf"([-−]?)([$€£¥]?)\s?({DIGITS})\s?([^\d\s+.,:()-]\D{{0,11}}[23]?)?")

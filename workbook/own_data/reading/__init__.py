@@ -4,6 +4,6 @@
 column, and `table` puts them together. Every guess leaves a note; what is ambiguous is refused.
 """
 
-from workbook.data.reading.table import read_table
+from workbook.own_data.reading.table import read_table
 
 __all__ = ["read_table"]

@@ -8,12 +8,12 @@ import numpy as np
 
 from workbook.common import Array, checks
 from workbook.data.dataset import MOST_GUESSED_CLASSES, Dataset
-from workbook.data.reading import files
-from workbook.data.reading.cells import NUMBER, quoted, rows_named, some, text
-from workbook.data.reading.columns import Column
-from workbook.data.reading.grid import Grid
-from workbook.data.reading.layout import Sheet, table_in
-from workbook.data.reading.numbers import readings
+from workbook.own_data.reading import files
+from workbook.own_data.reading.cells import NUMBER, quoted, rows_named, some, text
+from workbook.own_data.reading.columns import Column
+from workbook.own_data.reading.grid import Grid
+from workbook.own_data.reading.layout import Sheet, table_in
+from workbook.own_data.reading.numbers import readings
 
 LEAST_ROWS = 4  # two to train on, one to validate and one to test
 MOST_INPUTS = 2_000  # after one-hot coding

@@ -1,0 +1,1 @@
+"""Every rule of thumb, on many tables."""

@@ -12,7 +12,8 @@ from workbook.data.prepare.outliers import DropByFences, DropByZScore
 from workbook.data.prepare.sampling import Subsample
 from workbook.data.prepare.scaling import Centre, MinMax, Quartiles, UnitVariance, ZScore
 
-DEFAULT = (FillMissing(), OneHot(), ZScore())
+# Scaling comes before coding: z-scores would blow up the one-hot column of a rare level.
+DEFAULT = (FillMissing(), ZScore(), OneHot())
 
 __all__ = [
     "DEFAULT",

@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Executor
-from itertools import product
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from workbook.analysis import scores
 from workbook.common import Array
 from workbook.common.table import Table
-from workbook.experiments.blocks import train
-from workbook.experiments.experiment import Experiment
 from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
 
@@ -29,9 +27,9 @@ class Comparison(Mapping[Any, Runs]):
         self._rivals, self.fields = dict(rivals), fields
 
     def __getitem__(self, label: Any) -> Runs:
-        if _frozen(label) not in self._rivals:
+        if frozen(label) not in self._rivals:
             raise KeyError(f"There is no rival {label!r}. Choose from {list(self._rivals)}.")
-        return self._rivals[_frozen(label)]
+        return self._rivals[frozen(label)]
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._rivals)
@@ -48,14 +46,10 @@ class Comparison(Mapping[Any, Runs]):
 
         Choose on validation data, and judge the choice on other runs.
         """
-        sign = -1.0 if measure in ("accuracy", "succeeded") else 1.0
-
-        def badness(label: Any) -> tuple[float, ...]:
-            values = sign * self[label].measure(measure, part)
-            finite = np.isfinite(values)
-            return float(np.median(values)), -finite.sum(), values[finite].sum()
-
-        return min(self, key=badness)
+        higher = scores.higher_is_better(measure)
+        return min(
+            self, key=lambda rival: scores.badness(self[rival].measure(measure, part), higher)
+        )
 
     def differences(
         self,
@@ -73,7 +67,7 @@ class Comparison(Mapping[Any, Runs]):
         """
         from workbook.experiments.differences import Differences
 
-        return Differences(self, measure, part, _frozen(against), ranks)
+        return Differences(self, measure, part, frozen(against), ranks)
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with one row for each run of each rival."""
@@ -105,58 +99,16 @@ class Comparison(Mapping[Any, Runs]):
         return shown_with_picture(self, self._table(), "Training curves of these rivals")
 
 
-def compare(
-    experiments: Mapping[Any, Experiment],
-    runs: int = 30,
-    seed: int = 0,
-    *,
-    snapshots: bool = False,
-    executor: Executor | None = None,
-) -> Comparison:
-    """Run rivals that differ in several settings at once, given as {label: experiment}."""
-    given = experiments.values() if isinstance(experiments, Mapping) else ()
-    if not given or not all(isinstance(experiment, Experiment) for experiment in given):
-        raise ValueError('Give the rivals by label, as in {"small": one, "large": other}.')
-    trained = train(list(experiments.values()), runs, seed, snapshots, executor)
-    return Comparison(dict(zip(experiments, trained, strict=True)))
-
-
-def vary(
-    base: Experiment,
-    varied: Mapping[str, Any],
-    runs: int,
-    seed: int,
-    snapshots: bool,
-    executor: Executor | None,
-) -> Comparison:
-    if not varied:
-        raise ValueError("Name a setting to vary, as in compare(hidden=[(2,), (8,)]).")
-    rivals = {}
-    for choice in product(*(_labelled(name, values).items() for name, values in varied.items())):
-        labels, values = zip(*choice, strict=True)
-        changes = dict(zip(varied, values, strict=True))
-        rivals[labels if len(varied) > 1 else labels[0]] = base.but(**changes)
-    results = compare(rivals, runs, seed, snapshots=snapshots, executor=executor)
-    return Comparison(results, tuple(varied))
-
-
-def _labelled(name: str, values: Any) -> Mapping[Any, Any]:
-    if isinstance(values, Iterable) and not isinstance(values, str | Mapping):
-        values = list(values)
-        try:
-            values = {_frozen(value): value for value in values}
-        except TypeError:
-            raise ValueError(
-                f"These values of {name} cannot be their own labels. Give {{label: value}}."
-            ) from None
-    if not isinstance(values, Mapping) or not values:
-        raise ValueError(f"Give {name} as a list of values to try, or as {{label: value}}.")
-    return values
-
-
-def _frozen(value: Any) -> Any:
+def frozen(value: Any) -> Any:
+    """A value as a label: lists and arrays become tuples, and NumPy's numbers Python's."""
     if isinstance(value, np.ndarray):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        return tuple(map(_frozen, value))
+        return tuple(map(frozen, value))
     return value.item() if isinstance(value, np.generic) else value
+
+
+def __getattr__(name: str) -> Any:
+    if name == "compare":  # which lives in rivals.py
+        return import_module("workbook.experiments.rivals").compare
+    raise AttributeError(name)

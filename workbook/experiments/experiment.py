@@ -111,7 +111,7 @@ class Experiment:
 
         Several settings make a grid, whose labels are tuples.
         """
-        from workbook.experiments.comparison import vary
+        from workbook.experiments.rivals import vary
 
         return vary(self, varied, runs, seed, snapshots, executor)
 

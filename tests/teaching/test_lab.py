@@ -78,11 +78,29 @@ def test_the_extremes_are_a_sliders_ends_and_every_option(line):
         (lambda: wb.lab("a", "", rate=wb.Slider("Rate", [1]))(lambda: None), "no argument 'rate'"),
         (lambda: wb.lab("a", "", n=wb.Slider("N", [1]))(lambda n=3: None), "cannot start at 3"),
         (lambda: wb.lab("a", "")(lambda: None)(), "return figure"),
+        (lambda: wb.lab("a", "", shows=[{"n": 1}]), "Write shows= as"),
+        (lambda: wb.lab("a", "", shows={"x": {"n": 1}})(lambda: None), "shows= sets 'n'"),
+        (
+            lambda: wb.lab("a", "", n=wb.Slider("N", [1]), shows={"x": {"n": 2}})(lambda n: None),
+            "shows= sets n=2",
+        ),
     ],
 )
 def test_a_badly_made_lab_says_what_is_wrong(make, cause):
     with pytest.raises(ValueError, match=cause):
         make()
+
+
+def test_a_lab_names_the_states_that_make_its_point():
+    made = wb.lab("a", "", n=wb.Slider("N", {"one": 1, "two": 2}), shows={"More": {"n": 2}})
+    lab = made(lambda n=1, seed=4: None)
+    assert lab.shows == {"More": {"n": 2, "seed": 4}}
+    assert lab.in_words(lab.shows["More"]) == "N: two; seed: 4"
+
+
+def test_a_control_may_be_called_shows():
+    lab = wb.lab("a", "", shows=wb.Choice("Shows", ["x", "y"]))(lambda shows="y": None)
+    assert (lab.first, lab.shows) == ({"shows": "y"}, {})
 
 
 def test_it_shows_a_widget_and_a_still_of_its_first_state(view, shown):

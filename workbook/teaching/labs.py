@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -16,12 +16,19 @@ from workbook.teaching.controls import Choice
 from workbook.teaching.figures import drawn_by
 from workbook.teaching.lab_view import LabView
 
+Shows = Mapping[str, Mapping[str, Any]]  # what there is to see, and the settings that show it
+
 
 class Lab:
     """Call it like the function that it wraps. `show()` gives it controls in a notebook."""
 
     def __init__(
-        self, draw: Callable[..., Any], name: str, caption: str, controls: dict[str, Choice]
+        self,
+        draw: Callable[..., Any],
+        name: str,
+        caption: str,
+        controls: dict[str, Choice],
+        shows: Shows | None = None,
     ) -> None:
         functools.update_wrapper(self, draw)
         self.draw, self.name, self.caption, self.controls = draw, name, caption, controls
@@ -40,10 +47,16 @@ class Lab:
         if "seed" in parameters and "seed" not in controls:
             default = parameters["seed"].default
             self.first["seed"] = 0 if default is inspect.Parameter.empty else default
+        self.seeded = "seed" in self.first and "seed" not in controls
+        self.shows = {point: self._completed(changes) for point, changes in (shows or {}).items()}
 
     def __call__(self, *arguments: Any, **settings: Any) -> Figure:
         given = inspect.signature(self.draw).bind_partial(*arguments, **settings).arguments
         return drawn_by(self.draw, **(self.first | given))
+
+    def figure(self, settings: Mapping[str, Any]) -> Figure:
+        """The figure for these settings, from runs that labs have made before where possible."""
+        return self(**settings)
 
     def show(self) -> LabView:
         view = LabView(self)
@@ -55,6 +68,15 @@ class Lab:
         arguments = ", ".join(f"{name}={code(value)}" for name, value in settings.items())
         return f"{self.draw.__name__}({arguments})"
 
+    def in_words(self, settings: Mapping[str, Any]) -> str:
+        """The settings as the controls show them."""
+        words = []
+        for argument, control in self.controls.items():
+            words.append(f"{control.label}: {control.names[control.index(settings[argument])]}")
+        if self.seeded:
+            words.append(f"seed: {settings['seed']}")
+        return "; ".join(words)
+
     def extremes(self) -> Iterator[dict[str, Any]]:
         """The first settings, with each control in turn at each end or on each option."""
         for argument, control in self.controls.items():
@@ -62,19 +84,37 @@ class Lab:
                 if value != self.first[argument]:
                     yield self.first | {argument: value}
 
+    def _completed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        """The first settings with these changes, which the controls must be able to make."""
+        for argument, value in changes.items():
+            if argument not in self.first:
+                raise ValueError(f"shows= sets {argument!r}. Use one of {list(self.first)}.")
+            if argument in self.controls and value not in self.controls[argument].values:
+                values = self.controls[argument].values
+                raise ValueError(f"shows= sets {argument}={value!r}. Use one of {values}.")
+        return self.first | dict(changes)
+
     def __repr__(self) -> str:
         return f"<lab {self.name!r}: {self.code(self.first)}>"
 
 
-def lab(name: str, caption: str, /, **controls: Choice) -> Callable[[Callable[..., Any]], Lab]:
+def lab(name: str, caption: str, /, **controls: Any) -> Callable[[Callable[..., Any]], Lab]:
     """Give the decorated function a control for each named argument, and show it.
 
     The function's defaults are the first settings. An argument `seed` gets the *new seed* button.
+    `shows={"What to see": {argument: value}}` names the states that make the lab's point.
     """
     records.check_name(name)
+    shows = None
+    if not isinstance(controls.get("shows"), Choice):  # a control may have that name too
+        shows = controls.pop("shows", {})
+        if not isinstance(shows, Mapping) or not all(
+            isinstance(s, Mapping) for s in shows.values()
+        ):
+            raise ValueError('Write shows= as {"What there is to see": {"argument": value}}.')
 
     def decorate(draw: Callable[..., Any]) -> Lab:
-        made = Lab(draw, name, caption, controls)
+        made = Lab(draw, name, caption, controls, shows)
         if in_notebook():
             made.show()
         return made

@@ -39,9 +39,9 @@ def record(kind: str, name: str, figure: Figure | None, **facts: Any) -> dict[st
     return {MIME: {"kind": kind, "name": name, "files": files, **facts}}
 
 
-def show(bundle: dict[str, Any], **metadata: Any) -> None:
-    """Put an output under the current cell. Outside a notebook, do nothing."""
+def show(bundle: dict[str, Any], **how: Any) -> None:
+    """Put an output under the current cell, as IPython's `display` does. Elsewhere, do nothing."""
     if in_notebook():
         from IPython.display import display
 
-        display(bundle, raw=True, metadata=metadata)
+        display(bundle, raw=True, **how)

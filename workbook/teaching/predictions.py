@@ -1,0 +1,95 @@
+"""A prediction: a question that covers the cells below it until the student has answered."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+import ipywidgets as widgets
+
+from workbook.common.files import write_whole
+from workbook.common.progress import in_notebook
+from workbook.teaching import records
+from workbook.teaching.prediction_card import OPEN, SKIPPED, Prediction
+
+ANSWERS = ".predictions.json"  # beside the notebook, so that answers outlive the kernel
+
+_asked: dict[str, _Listener] = {}  # by name, in this kernel
+
+
+def prediction(
+    name: str, question: str, options: Sequence[str], *, answer: str, why: str, covers: int = 2
+) -> None:
+    """Ask a question, and cover the next `covers` cells until it is answered or skipped.
+
+    `answer` is the right one of two to four `options`, and `why` says why in a line.
+    All the texts are Markdown, with maths between dollar signs.
+    """
+    records.check_name(name)
+    if isinstance(options, str) or not all(isinstance(option, str) for option in options):
+        raise ValueError('Give the options as a list of texts, such as ["Higher", "Lower"].')
+    if not 2 <= len(options) <= 4 or len(set(options)) < len(options):
+        raise ValueError(f"A prediction takes two to four different options, not {list(options)}.")
+    if answer not in options:
+        raise ValueError(f"The answer {answer!r} is no option. Copy one of {list(options)}.")
+    if not isinstance(covers, int) or not 0 <= covers <= 20:
+        raise ValueError(f"covers= counts the cells below, from 0 to 20. It cannot be {covers!r}.")
+
+    if in_notebook():
+        if name in _asked:
+            _asked[name].close()
+        asked = Prediction(name, question, list(options), options.index(answer), why, covers)
+        _asked[name] = _Listener(asked)
+
+
+def states() -> dict[str, str]:
+    """Each prediction asked in this kernel: "open", "skipped", "right" or "wrong"."""
+    return {name: heard.prediction.state(heard.choice) for name, heard in _asked.items()}
+
+
+class _Listener:
+    """Shows a card, and hears of the student's choice through hidden buttons that the card clicks.
+
+    The card itself is plain HTML, so it answers at once even while the kernel is busy.
+    """
+
+    def __init__(self, prediction: Prediction) -> None:
+        self.prediction = prediction
+        self.file = Path(ANSWERS).absolute()
+        self.choice = _read(self.file).get(prediction.key, OPEN)
+        buttons = []
+        for choice in [*prediction.letters, SKIPPED, OPEN]:
+            button = widgets.Button().add_class(f"wb-hears-{prediction.key}-{choice}")
+            button.on_click(partial(self.hear, choice))
+            buttons.append(button)
+        self.box = widgets.Box(buttons, layout={"display": "none"})
+        records.show(self.card(), display_id=prediction.key)
+        records.show(self.box._repr_mimebundle_() | {"text/plain": ""})
+
+    def card(self) -> dict[str, object]:
+        facts = asdict(self.prediction)
+        record = records.record("prediction", facts.pop("name"), None, **facts)
+        html = self.prediction.html(self.choice)
+        return {"text/html": html, "text/plain": self.prediction.text()} | record
+
+    def hear(self, choice: str, button: widgets.Button) -> None:
+        self.choice = choice
+        answers = _read(self.file) | {self.prediction.key: choice}
+        with suppress(OSError):  # in a read-only folder, the answer lasts as long as the kernel
+            write_whole(self.file, json.dumps(answers, indent=1).encode())
+        records.show(self.card(), display_id=self.prediction.key, update=True)
+
+    def close(self) -> None:
+        for widget in (*self.box.children, self.box):
+            widget.close()
+
+
+def _read(file: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(file.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}

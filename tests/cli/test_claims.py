@@ -17,7 +17,8 @@ import workbook as wb
 print("noise")
 os.write(1, b"more noise")
 values = wb.base_seed() + np.linspace(-0.1, 0.1, 30)
-wb.claim("below-three", "η is < 3.", wb.lower(values, than=3, measure="η"), expected="holds")
+both = {"once": wb.lower(values, than=3, measure="η"), "twice": wb.lower(2 * values, 3, "η")}
+wb.claim("below-three", "η is < 3.", both, expected="holds", data="a line")
 """
 
 
@@ -35,6 +36,7 @@ def test_json_is_all_that_is_printed_and_the_notebook_is_left_alone(tmp_path, ca
     facts = [claim[key] for key in ("id", "chapter", "statement", "verdict", "expected")]
     assert facts == ["below-three", "mine", "η is < 3.", "holds", "holds"]
     assert "30 runs" in claim["evidence"]
+    assert (claim["tally"], claim["data"]) == ({"holds": 2}, "a line")
     assert (tmp_path / "mine.ipynb").read_bytes() == before
 
 
@@ -43,6 +45,7 @@ def test_the_seed_reaches_the_chapter_and_an_overturned_claim_fails(tmp_path, ca
     assert main(["claims", write(tmp_path / "mine.ipynb", CLAIM), "--seed", "7"]) == 1
     out = capsys.readouterr().out
     assert "below-three: FAILS, but the text expects: holds" in out
+    assert "Tally: fails in 2 of 2 settings." in out and "Data: a line." in out
     assert out.endswith("0 of 1 as expected.\n")
 
 

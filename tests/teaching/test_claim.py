@@ -29,7 +29,8 @@ EVIDENCE = {"holds": gain(3), "fails": gain(-3), SMALL: gain(0.2), "undecided": 
         (["holds", SMALL], "depends"),
         (["holds", "fails", "undecided"], "depends"),
         (["holds", "undecided"], "undecided"),
-        (["fails", SMALL], "fails"),
+        (["fails", *[SMALL] * 9], "depends"),
+        (["fails", "undecided"], "undecided"),
     ],
 )
 def test_the_settings_decide_the_verdict(found, verdict, monkeypatch):
@@ -48,7 +49,7 @@ def test_a_claim_is_as_clear_as_its_weakest_setting():
 def test_depends_is_as_clear_as_the_weaker_of_its_two_best_sides():
     settings = {"near": gain(1.2), "far": gain(9), "against": gain(-3)}
     claim = wb.claim("a", "A wins.", settings, expected="depends")
-    assert claim.clearance == settings["against"].clearance_against > settings["near"].clearance
+    assert claim.clearance == settings["against"].clearance > settings["near"].clearance
 
 
 def test_an_overturned_claim_fails_the_tests():
@@ -83,3 +84,37 @@ def test_evidence_without_any_spread_still_makes_valid_json(shown):
 def test_a_badly_made_claim_says_what_is_wrong(id, evidence, expected, cause):
     with pytest.raises(ValueError, match=cause):
         wb.claim(id, "A wins.", evidence, expected=expected)
+
+
+@pytest.mark.parametrize(
+    "found, verdict",
+    [
+        (["holds", "holds"], "holds"),
+        (["holds", "fails", "undecided"], "fails"),
+        (["holds", SMALL], SMALL),
+        (["holds", "undecided"], "undecided"),
+        ([SMALL, "undecided"], "undecided"),
+    ],
+)
+def test_a_claim_in_parts_is_as_true_as_its_weakest(found, verdict, monkeypatch):
+    monkeypatch.setenv("WORKBOOK_STRICT", "0")
+    parts = {f"part {i}": EVIDENCE[name] for i, name in enumerate(found)}
+    claim = wb.claim("a", "A wins.", parts, expected="holds", parts=True)
+    assert claim.verdict == verdict and "parts that must all be true" in repr(claim)
+    assert (claim.clearance > 0) == (verdict != "undecided")
+
+
+def test_the_card_gives_the_tally_and_the_data(shown):
+    settings = {"a": gain(3), "b": gain(4), "c": gain(-3)}
+    wb.claim("a", "A wins.", settings, expected="depends", data="wine & <b>")
+    html, record = shown[0]["text/html"], shown[0][MIME]
+    assert "holds in 2 of 3 settings, fails in 1" in html and "wine &amp; &lt;b&gt;" in html
+    assert (record["tally"], record["data"]) == ({"holds": 2, "fails": 1}, "wine & <b>")
+
+
+@pytest.mark.parametrize("values", [[], [1.0], [np.inf], [1.0, 1.0]])
+def test_too_few_runs_are_not_a_setting_where_things_go_otherwise(values, shown):
+    evidence = wb.lower(values, than=np.full(len(values), 5), measure="epochs", margin="cost")
+    wb.claim("a", "A wins.", evidence, expected="holds")
+    html = shown[0]["text/html"]
+    assert "Verdict: undecided" in html and "Add runs" in html and "otherwise" not in html

@@ -10,7 +10,7 @@ from workbook.common import checks
 from workbook.publishing import chapters
 
 MOST_UNDECIDED = 0.05
-FACTS = ("statement", "verdict", "expected", "evidence", "clearance")
+FACTS = ("statement", "verdict", "expected", "evidence", "clearance", "tally", "summary", "data")
 
 
 def add_to(commands: Any) -> None:
@@ -55,5 +55,10 @@ def _in_words(claim: dict[str, Any]) -> str:
         verdict = f"{verdict.upper()}, but the text expects: {claim['expected']}"
     elif claim["clearance"] is not None:
         verdict += f", by {claim['clearance']:g} standard errors"
-    body = textwrap.fill(f"{claim['statement']} {claim['evidence']}", 96)
+    paragraphs = [f"{claim['statement']} {claim['evidence']}"]
+    if claim["summary"]:
+        paragraphs.insert(0, f"Tally: {claim['summary']}.")
+    if claim["data"]:
+        paragraphs.append(f"Data: {claim['data']}.")
+    body = "\n".join(textwrap.fill(paragraph, 96) for paragraph in paragraphs)
     return f"{claim['id']}: {verdict}\n{textwrap.indent(body, '    ')}"

@@ -1,11 +1,11 @@
 """A claim's evidence: each 99% interval against zero and against the margin."""
 
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator
 
+from workbook.analysis.evidence import Evidence
 from workbook.common import Array
 from workbook.plots.figure import Figure, panels
 from workbook.plots.style import ink
@@ -13,7 +13,7 @@ from workbook.plots.themes import themed
 
 
 @themed()
-def intervals(settings: Mapping[str, Any]) -> Figure:
+def intervals(settings: Mapping[str, Evidence]) -> Figure:
     """One panel for each setting's `Evidence`, since their units may differ."""
     figure, _ = panels(rows=len(settings), height=0.45 + 1.05 * len(settings))
     for ax, (setting, e) in zip(figure.axes, settings.items(), strict=True):
@@ -27,7 +27,11 @@ def intervals(settings: Mapping[str, Any]) -> Figure:
         line = "threshold" if e.against_threshold else "no difference"
         ax.axvline(e.null, color=ink(), linewidth=1.2, linestyle="--", label=line)
         shown = ends.clip(low, high)
-        ax.plot(shown, [0] * 3, "-o", markevery=[1], lw=4, ms=11, color="C0", label="99% interval")
+        if e.hidden and e.doubt:  # where it lies would suggest a verdict that was not given
+            look = {"color": "C1", "markerfacecolor": "none", "label": "many runs failed"}
+        else:
+            look = {"color": "C0", "label": "99% interval"}
+        ax.plot(shown, [0, 0, 0], "-o", markevery=[1], lw=4, ms=11, **look)
         ax.set(
             xlim=(low, high),
             yticks=[],

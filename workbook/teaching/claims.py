@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from workbook.analysis.evidence import DEPENDS, FAILS, HOLDS, SMALL, UNDECIDED, VERDICTS, Evidence
+from workbook.analysis import verdicts
+from workbook.analysis.evidence import Evidence
+from workbook.analysis.verdicts import DEPENDS, FAILS, HOLDS, SMALL, UNDECIDED, VERDICTS
 from workbook.common import checks
 from workbook.common.table import as_html
 from workbook.plots.evidence import intervals
@@ -30,22 +32,44 @@ class Claim:
     statement: str
     settings: Mapping[str, Evidence]
     expected: str
+    parts: bool = False  # whether `settings` are parts of the statement that must all be true
+    data: str = ""  # what the evidence rests on, in words
 
     @property
     def verdict(self) -> str:
-        found = {evidence.verdict for evidence in self.settings.values()}
-        if HOLDS in found and found & {FAILS, SMALL}:
-            return DEPENDS
-        return next(verdict for verdict in (UNDECIDED, HOLDS, FAILS, SMALL) if verdict in found)
+        combine = verdicts.of_parts if self.parts else verdicts.across_settings
+        return combine(self._verdicts)
+
+    @property
+    def tally(self) -> dict[str, int]:
+        """How many settings, or parts, have each verdict."""
+        return verdicts.tally(self._verdicts)
+
+    @property
+    def summary(self) -> str:
+        """The tally in words. Empty if there is one piece of evidence."""
+        if len(self.settings) == 1:
+            return ""
+        what = "parts that must all be true" if self.parts else "settings"
+        return verdicts.tally_in_words(self._verdicts, "in", what)
 
     @property
     def clearance(self) -> float:
         """The standard errors between the evidence and another verdict."""
-        every = list(self.settings.values())
-        if self.verdict != DEPENDS:
-            return min(evidence.clearance for evidence in every)
-        in_favour = max(e.clearance for e in every if e.verdict == HOLDS)
-        return min(in_favour, max(e.clearance_against for e in every))
+        every = self.settings.values()
+        clearest = {
+            verdict: max(e.clearance for e in every if e.verdict == verdict)
+            for verdict in self.tally
+        }
+        if self.verdict == DEPENDS:  # two verdicts that differ are enough
+            return sorted(clearest.values())[-2]
+        if self.verdict == FAILS and self.parts:  # one part that fails is enough
+            return clearest[FAILS]
+        return min(e.clearance for e in every)
+
+    @property
+    def _verdicts(self) -> list[str]:
+        return [evidence.verdict for evidence in self.settings.values()]
 
     @property
     def evidence(self) -> list[str]:
@@ -54,10 +78,34 @@ class Claim:
             f"{name} ({e.verdict}). {e}" if name else str(e) for name, e in self.settings.items()
         ]
 
+    @property
+    def lines(self) -> list[str]:
+        """What stands under the verdict: the tally, if there is one, and the evidence."""
+        if not self.summary:
+            return self.evidence
+        return [f"{self.summary.capitalize()}.", *self.evidence]
+
+    @property
+    def advice(self) -> str:
+        """A word to the student whose verdict is not the one that the text expects."""
+        if self.verdict == self.expected:
+            return ""
+        expects = f"The text around this cell expects “{self.expected}”."
+        if self.verdict != UNDECIDED:
+            return (
+                f"{expects} If you changed the experiment, you have found a setting where things "
+                "go otherwise: can you say why?"
+            )
+        unsettled = [e for e in self.settings.values() if e.verdict == UNDECIDED]
+        if any(e.hidden and not math.isnan(e.estimate.low) for e in unsettled):
+            return f"{expects} These runs cannot tell. Train for longer, so that fewer fail."
+        return f"{expects} These runs cannot tell, which is no evidence against it. Add runs."
+
     def __repr__(self) -> str:
-        return "\n".join(
-            [f"{self.id}: {self.statement}", f"Verdict: {self.verdict}", *self.evidence]
-        )
+        lines = [f"{self.id}: {self.statement}", f"Verdict: {self.verdict}", *self.lines]
+        if self.data:
+            lines.append(f"Data: {self.data}.")
+        return "\n".join(lines)
 
     def _ipython_display_(self) -> None:
         """`claim` has shown it already, so as a cell's last line it adds nothing."""
@@ -65,18 +113,17 @@ class Claim:
     def bundle(self) -> dict[str, Any]:
         figure = intervals(self.settings)
         sign, colour = LOOKS[self.verdict]
+        tally = f" ({self.summary})" if self.summary else ""
         lines = self.evidence
-        if self.verdict != self.expected:
-            lines += [
-                f"The text around this cell expects “{self.expected}”. If you changed the "
-                "experiment, you have found a setting where things go otherwise: can you say why? "
-                "If the verdict is “undecided”, add runs."
-            ]
+        if self.data:
+            lines.append(f"Data: {self.data}.")
+        if self.advice:
+            lines.append(self.advice)
         html = (
             f'<div id="{self.id}" class="wb-claim tex2jax_ignore mathjax_ignore" '
             f'style="border-left:5px solid {colour};padding:2px 12px;margin:4px 0">'
             f"<p><b>Claim</b> <code>{self.id}</code>: {as_html(self.statement)}</p>"
-            f'<p style="font-size:1.2em"><b>{sign} Verdict: {self.verdict}</b></p>'
+            f'<p style="font-size:1.2em"><b>{sign} Verdict: {self.verdict}</b>{tally}</p>'
             + img(png(figure), " ".join(self.evidence))
             + "".join(f"<p>{as_html(line)}</p>" for line in lines)
             + "</div>"
@@ -89,25 +136,39 @@ class Claim:
             verdict=self.verdict,
             expected=self.expected,
             evidence=" ".join(self.evidence),
-            lines=self.evidence,
+            lines=self.lines,
+            tally=self.tally,
+            summary=self.summary,
+            data=self.data,
             clearance=round(self.clearance, 1) if math.isfinite(self.clearance) else None,
             faults=faults(figure) if records.strict() else [],
         )
 
 
 def claim(
-    id: str, statement: str, evidence: Evidence | Mapping[str, Evidence], *, expected: str
+    id: str,
+    statement: str,
+    evidence: Evidence | Mapping[str, Evidence],
+    *,
+    expected: str,
+    parts: bool = False,
+    data: str = "",
 ) -> Claim:
     """Judge a statement by `wb.lower(...)` or `wb.higher(...)`, or by one for each named setting.
 
-    `expected` is the verdict that the surrounding text relies on. It never sways the verdict.
+    - `expected`: the verdict that the surrounding text relies on. It never sways the verdict
+    - `parts`: the named pieces are not settings, but parts of the statement that must all be true
+    - `data`: what the evidence rests on, such as "wine and digits"
     """
     records.check_name(id)
     checks.one_of("expected verdict", expected, [v for v in VERDICTS if v != UNDECIDED])
     settings = dict(evidence) if isinstance(evidence, Mapping) else {"": evidence}
     if not settings or not all(isinstance(e, Evidence) for e in settings.values()):
         raise ValueError("Give the evidence as wb.lower(...) or wb.higher(...), or a dict of them.")
-    judged = Claim(id, statement, {str(name): e for name, e in settings.items()}, expected)
+    if not isinstance(data, str):
+        raise ValueError('Name the data in words, as in data="wine and digits".')
+    named = {str(name): e for name, e in settings.items()}
+    judged = Claim(id, statement, named, expected, parts, data)
     if records.in_notebook():
         records.show(judged.bundle())
     if records.strict() and judged.verdict != expected:

@@ -25,7 +25,10 @@ LAYERS = {
     "atlas": set(),
     "teaching": {"ipywidgets", "traitlets"},
     "own_data": {"pandas", "openpyxl"},
-    "publishing": {"nbclient", "nbformat", "jupyter_client", "pptx", "markdown_it", "sphinx"},
+    "publishing": {
+        *("nbclient", "nbformat", "jupyter_client", "nbgrader", "filelock"),
+        *("pptx", "latex2mathml", "markdown_it", "sphinx", "docutils"),
+    },
     "cli": {"jupyterlab"},
 }
 

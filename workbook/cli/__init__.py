@@ -30,7 +30,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         import_module(f"{__name__}.{module.name}").add_to(commands)
     words = list(sys.argv[1:] if arguments is None else arguments)
     options, others = parser.parse_known_args(words)
-    if others and options.run is not start.start:
+    # argparse leaves over the chapters or rules that follow an option.
+    listed = getattr(options, "chapters", getattr(options, "rules", None))
+    if listed is not None and not any(word.startswith("-") for word in others):
+        listed += others
+    elif others and options.run is not start.start:
         parser.error(f"unrecognized arguments: {' '.join(others)}")
     options.words = words[1:]
     try:

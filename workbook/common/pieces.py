@@ -1,6 +1,7 @@
 """A piece is a frozen value that prints as the code that makes it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import MISSING, dataclass, fields
 from typing import Any, TypeVar, dataclass_transform
 
@@ -32,7 +33,8 @@ def piece(home: str) -> Callable[[type[T]], type[T]]:
 def code(value: Any) -> str:
     """A value as you would type it: a function by its name, a NumPy number as a number."""
     if isinstance(value, tuple):
-        return f"({', '.join(map(code, value))}{',' * (len(value) == 1)})"
+        items = ", ".join(map(code, value))
+        return f"({items},)" if len(value) == 1 else f"({items})"
     if isinstance(value, np.generic):
         return repr(value.item())
     if isinstance(value, np.ufunc):
@@ -44,3 +46,30 @@ def settle(frozen: object, **tidied: Any) -> None:
     """Store tidied settings (a list as a tuple, say) while a piece is being made."""
     for name, value in tidied.items():
         object.__setattr__(frozen, name, value)
+
+
+def is_built_in(value: object) -> bool:
+    """Whether a piece is one of the library's own, which is known to keep the rules."""
+    return type(value).__module__.startswith(
+        ("workbook.nn.", "workbook.optimizers.", "workbook.data.", "workbook.training.")
+    )
+
+
+@contextmanager
+def blaming(role: str, value: object) -> Iterator[None]:
+    """Say which piece tried to write into a read-only array, as NumPy's own error does not."""
+    try:
+        yield
+    except ValueError as error:
+        if not str(error).endswith("is read-only"):
+            raise
+        raise ValueError(
+            f"The {role} {name_of(value)} writes into an array that it was given, which is "
+            "read-only. Work on a copy, as in `x = x.copy()`."
+        ) from error
+
+
+def name_of(value: object) -> str:
+    """A piece in an error message: as its code, or by its class if it prints as an address."""
+    text = code(value)
+    return type(value).__name__ if " at 0x" in text else text

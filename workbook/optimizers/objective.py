@@ -1,27 +1,37 @@
-"""What an optimizer may ask of the thing that it minimizes."""
+"""What an optimizer is, and what it may ask of the thing that it minimizes."""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from typing import Protocol
 
 import numpy as np
 
-from workbook.common import Array
+from workbook.common import Array, checks, read_only
 from workbook.common.streams import stream
+
+COPIES = 12  # of its weights that an optimizer may hold: its state, and the terms of an update
+
+
+class Optimizer(Protocol):
+    def __call__(self, weights: Array, objective: Objective, /) -> Iterator[Array]:
+        """Yield the weights, (runs, n_weights), after each update, for ever."""
 
 
 class Objective(ABC):
     """An error to minimize, for several runs at once: a network's, or a toy surface."""
 
     epoch: Array  # (runs, 1): the epochs that each run has finished
+    live: Array  # (runs,): which runs are still training. What the others yield is ignored
     fan_in: Array  # (n_weights,)
 
     def __init__(self, seed: int, runs: Sequence[int], fan_in: Array, dtype: np.dtype) -> None:
         self.seed, self.runs, self.dtype = seed, runs, dtype
         self.epoch = np.zeros((len(runs), 1), dtype)
-        self.fan_in = fan_in.astype(dtype)
+        self.live = np.ones(len(runs), bool)
+        self.fan_in = read_only(fan_in.astype(dtype))
 
     @abstractmethod
     def error(self, weights: Array) -> Array:
@@ -37,6 +47,11 @@ class Objective(ABC):
 
     def starts(self, count: int) -> Array:
         """New starting points from the initializer, (count, runs, n_weights), for a population."""
+        size = COPIES * count * len(self.runs) * self.fan_in.nbytes
+        cure = (
+            "Use fewer members, or give your optimizer a `population` to plan for."
+        )
+        checks.fits_in_memory(size, f"A population of {count:,}", cure)
         drawn = [[self._start(rng) for _ in range(count)] for rng in self._streams]
         return np.stack(drawn, axis=1, dtype=self.dtype)
 
@@ -50,9 +65,40 @@ class Objective(ABC):
         one_run = (*shape[:-2], shape[-1])
         return np.stack([rng.standard_normal(one_run, self.dtype) for rng in self._streams], -2)
 
+    def only(self, row: int) -> OneObjective:
+        """The objective of the run in one row of the weights."""
+        return OneObjective(self, row)
+
+    def _for_row(self, row: int) -> Objective:
+        """What answers for that row's weights, (1, n_weights). A surface is alike for all runs."""
+        return self
+
     @cached_property
     def _streams(self) -> list[np.random.Generator]:
         return [stream(self.seed, run, "optimize") for run in self.runs]
 
 
-Optimizer = Callable[[Array, Objective], Iterator[Array]]
+class OneObjective:
+    """An objective as a single run sees it: the weights are one vector, (n_weights,)."""
+
+    def __init__(self, whole: Objective, row: int) -> None:
+        self._whole, self._row = whole, row
+        self.fan_in = whole.fan_in
+        self.rng = whole._streams[row]
+
+    @property
+    def epoch(self) -> int:
+        """The epochs that this run has finished."""
+        return int(self._whole.epoch[self._row, 0])
+
+    def error(self, weights: Array) -> np.floating:
+        """E. It is a NumPy number, so that a run that diverges gets infinity and no exception."""
+        return self._whole._for_row(self._row).error(np.asarray(weights)[None])[0]
+
+    def gradient(self, weights: Array) -> Array:
+        """∂E/∂w"""
+        return self._whole._for_row(self._row).gradient(np.asarray(weights)[None])[0]
+
+    def start(self) -> Array:
+        """Another starting point from the initializer."""
+        return self._whole._start(self.rng)

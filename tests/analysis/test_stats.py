@@ -53,7 +53,7 @@ def test_wilsons_interval_covers_about_95_percent_at_any_rate():
     chances = scipy_stats.binom.pmf(np.arange(31), 30, rates)
     coverage = (chances * ((low <= rates) & (rates <= high))).sum(axis=1)
     assert coverage.mean() == pytest.approx(0.95, abs=0.005) and coverage.min() > 0.92
-    assert np.allclose(ends(stats.success_band(np.arange(31), 30)), (low, high))
+    assert np.allclose(ends(stats.success_interval(np.arange(31), 30)), (low, high))
 
 
 def test_ten_successes_in_ten_are_no_certainty():

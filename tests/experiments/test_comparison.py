@@ -16,7 +16,7 @@ XOR = wb.Experiment(wb.datasets.xor(), hidden=(2,), split=None, epochs=40, stop=
 class Given:
     """Stands in for `Runs`, with these results on every measure."""
 
-    experiment = SimpleNamespace(split=None)
+    experiment = SimpleNamespace(split=None, data=ENGEL.data)
 
     def __init__(self, values):
         self.values = np.asarray(values)
@@ -196,3 +196,29 @@ def test_rivals_whose_labels_read_alike_are_all_drawn():
 def test_bad_input_is_refused(attempt, message):
     with pytest.raises(ValueError, match=message):
         attempt()
+
+
+def places(labels):
+    ax = wb.plots.sweep({label: [1.0, 2.0] for label in labels}).axes[0]
+    ax.figure.draw_without_rendering()
+    on_screen = ax.transData.transform(ax.lines[-1].get_xydata())[:, 0]
+    return ax, ax.transAxes.inverted().transform(np.c_[on_screen, on_screen])[:, 0]
+
+
+def test_a_sweep_spreads_zero_and_small_numbers_and_sorts_them():
+    ax, at = places([1e-2, 0, 1e-6, 1e-4])
+    assert np.diff(at).min() > 0.15
+    assert {"0", "1e−6", "0.01"} <= {tick.get_text() for tick in ax.get_xticklabels()}
+
+
+def test_a_sweep_does_not_add_up_layers():
+    ax, at = places([(3, 2), (3, 6), (5,)])
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["3, 2", "3, 6", "5"]
+    assert np.diff(at)[0] == pytest.approx(np.diff(at)[1])
+
+
+def test_a_heat_map_of_a_tuning_names_the_settings():
+    tuning = wb.tune(ENGEL.but(optimizer=wb.Descent()), rate=[0.1], momentum=[0.5], runs=2)
+    ax = wb.plots.overview(tuning.tried).axes[0]
+    assert (ax.get_ylabel(), ax.get_xlabel()) == ("rate", "momentum")
+    assert ax.get_title() == "Mean validation MSE"

@@ -22,7 +22,7 @@ RESULTS = {
 def test_any_result_shows_a_table_and_a_clean_picture(kind):
     results = RESULTS[kind]()
     shown = results._repr_mimebundle_()
-    assert "<table>" in shown["text/html"] and "<img" in shown["text/html"]
+    assert "<table" in shown["text/html"] and "<img" in shown["text/html"]
     assert "nan" not in shown["text/plain"].lower()
     png(figure := wb.plots.overview(results))
     assert faults(figure) == []

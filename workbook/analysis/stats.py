@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from types import ModuleType
 from typing import Any
 
 import numpy as np
-from scipy import stats as scipy_stats
 
 from workbook.common import Array, checks
-from workbook.common.table import figures
+from workbook.common.table import Cell, figures
 
 __all__ = [
     "Difference",
@@ -38,18 +38,28 @@ class Interval:
     confidence: float = 0.95
     of: str = "mean"
 
-    def text(self, percent: bool = False) -> str:
+    def cell(self, percent: bool = False, sd: float | None = None) -> Cell:
+        """The estimate and its interval for a table, and a standard deviation if one is given."""
+
         def shown(value: float) -> str:
+            if np.isnan(value):
+                return "undefined"
             return f"{100 * value:.1f}%".replace("-", "−") if percent else figures(value)
 
-        if np.isnan(self.mean):
-            return "undefined"
-        ends = (
-            "interval undefined"
-            if np.isnan(self.low)
-            else f"{shown(self.low)} to {shown(self.high)}"
-        )
-        return f"{'median ' * (self.of == 'median')}{shown(self.mean)} ({ends})"
+        text = f"median {shown(self.mean)}" if self.of == "median" else shown(self.mean)
+        more = {"low": self.low, "high": self.high, "of": self.of}
+        details = []
+        if not np.isnan(self.low):
+            details.append(f"({shown(self.low)} to {shown(self.high)})")
+        elif not np.isnan(self.mean):
+            details.append("(interval undefined)")
+        if sd is not None:
+            more["sd"] = sd
+            details.append(f"sd {shown(sd)}")
+        return Cell(text, self.mean, details, more)
+
+    def text(self, percent: bool = False) -> str:
+        return str(self.cell(percent))
 
     def __repr__(self) -> str:
         if np.ndim(self.mean):
@@ -68,8 +78,7 @@ class Difference(Interval):
 
     @property
     def p_text(self) -> str:
-        p = p_value(self.p)
-        return f"{self.test}, p {p if p[0] in '<u' else '= ' + p}"
+        return f"{self.test}, {p_is(self.p)}"
 
     @property
     def effect_text(self) -> str:
@@ -84,13 +93,16 @@ class Difference(Interval):
 
 def p_value(p: float) -> str:
     """A p-value as text. Three figures keep 0.0496 and 0.0504 apart."""
-    return (
-        "undefined"
-        if np.isnan(p)
-        else "< 0.001"
-        if p < 0.001
-        else figures(p, 3 if 0.04 < p < 0.06 else 2)
-    )
+    if np.isnan(p):
+        return "undefined"
+    if p < 0.001:
+        return "< 0.001"
+    return figures(p, 3 if 0.04 < p < 0.06 else 2)
+
+
+def p_is(p: float) -> str:
+    """For a sentence: "p = 0.02", or "p < 0.001"."""
+    return f"p = {p_value(p)}" if p >= 0.001 else f"p {p_value(p)}"
 
 
 def interval(values: Any, confidence: float = 0.95) -> Interval:
@@ -105,26 +117,26 @@ def interval(values: Any, confidence: float = 0.95) -> Interval:
         equal = (values == values[0]).all(axis=0)
         mean = np.where(equal, values[0], values.mean(axis=0))
         s = np.sqrt(((values - mean) ** 2).sum(axis=0) / np.float64(n - 1))
-        half = scipy_stats.t.ppf(0.5 + confidence / 2, n - 1) * s / np.sqrt(n)
+        half = _scipy().t.ppf(0.5 + confidence / 2, n - 1) * s / np.sqrt(n)
         return Interval(*_plain(mean, mean - half, mean + half), confidence)
 
 
-def success_interval(successes: int, runs: int, confidence: float = 0.95) -> Interval:
-    """Wilson's interval for a rate. Unlike mean ± t·s/√n, it makes sense at 0% and 100%."""
+def success_interval(successes: Any, runs: int, confidence: float = 0.95) -> Interval:
+    """Wilson's interval for a rate. Unlike mean ± t·s/√n, it makes sense at 0% and 100%.
+
+    `successes` is a count, or an array of counts.
+    """
     checks.whole("runs", runs)
-    checks.number("successes", successes, at_least=0, at_most=runs)
-    checks.whole("successes", int(successes) if successes % 1 == 0 else successes, at_least=0)
     checks.number("confidence", confidence, above=0, below=1)
-    ends = scipy_stats.binomtest(int(successes), runs).proportion_ci(confidence, method="wilson")
-    return Interval(*_plain(successes / runs, ends.low, ends.high), confidence, "rate")
-
-
-def success_band(successes: Array, runs: int) -> Interval:
-    """`success_interval` for many counts at once, by Wilson's formula: for drawing."""
-    share, z2 = successes / runs, scipy_stats.norm.ppf(0.975) ** 2
-    centre = (share + z2 / (2 * runs)) / (1 + z2 / runs)
-    half = np.sqrt(z2 * (share * (1 - share) + z2 / (4 * runs)) / runs) / (1 + z2 / runs)
-    return Interval(share, centre - half, centre + half, 0.95, "rate")
+    counts = np.asarray(successes)
+    if counts.dtype.kind not in "iufb" or not np.all(counts == counts.clip(0, runs) // 1):
+        raise ValueError(f"successes cannot be {successes!r}. Give a whole number, 0 to {runs}.")
+    rate, z2 = counts / runs, _scipy().norm.ppf(0.5 + confidence / 2) ** 2
+    centre = (rate + z2 / (2 * runs)) / (1 + z2 / runs)
+    half = np.sqrt(z2 * (rate * (1 - rate) + z2 / (4 * runs)) / runs) / (1 + z2 / runs)
+    # At 0% and 100% one end is exact, and rounding must not move it.
+    low, high = np.where(rate == 0, 0.0, centre - half), np.where(rate == 1, 1.0, centre + half)
+    return Interval(*_plain(rate, low, high), confidence, "rate")
 
 
 def median_interval(values: Any, confidence: float = 0.95) -> Interval:
@@ -137,8 +149,8 @@ def median_interval(values: Any, confidence: float = 0.95) -> Interval:
     with np.errstate(invalid="ignore"):
         median = ranked[(n - 1) // 2] / 2 + ranked[n // 2] / 2
     median = np.where(np.isnan(median), 0.0, median)  # midway between −∞ and ∞
-    k = int(scipy_stats.binom.ppf((1 - confidence) / 2, n, 0.5))
-    ends = (ranked[k - 1], ranked[n - k]) if k > 0 else (median * np.nan,) * 2
+    k = int(_scipy().binom.ppf((1 - confidence) / 2, n, 0.5))
+    ends = (ranked[k - 1], ranked[n - k]) if k > 0 else (median * np.nan, median * np.nan)
     return Interval(*_plain(median, *ends), confidence, "median")
 
 
@@ -156,7 +168,7 @@ def skewed(values: Array) -> bool:
     """Whether finite results have one tail so long that a t-interval would cover too seldom."""
     if values.dtype == bool or np.isinf(values).any() or values.min() == values.max():
         return False
-    return bool(abs(scipy_stats.skew((values - values.min()) / np.ptp(values))) > SKEWED)
+    return bool(abs(_scipy().skew((values - values.min()) / np.ptp(values))) > SKEWED)
 
 
 def difference(a: Any, b: Any, confidence: float = 0.95, ranks: bool | None = None) -> Difference:
@@ -201,7 +213,7 @@ def _of_means(d: Array, confidence: float) -> Difference:
         p, test = _sign_test(int(np.count_nonzero(d)), 0), "sign test"
         effect = np.copysign(np.inf, d[0]) if d[0] else 0.0
     else:
-        p, effect = scipy_stats.ttest_1samp(d, 0).pvalue, d.mean() / d.std(ddof=1)
+        p, effect = _scipy().ttest_1samp(d, 0).pvalue, d.mean() / d.std(ddof=1)
     return Difference(**m, p=float(p), test=test, effect=float(effect), effect_name="Cohen's d")
 
 
@@ -250,7 +262,14 @@ def _of_rates(a: Array, b: Array, confidence: float) -> Difference:
 
 
 def _sign_test(wins: int, losses: int) -> float:
-    return float(scipy_stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+    return float(_scipy().binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0
+
+
+def _scipy() -> ModuleType:
+    """SciPy takes a second to load, and training does not need it."""
+    from scipy import stats
+
+    return stats
 
 
 def _checked(values: Any, confidence: float) -> Array:

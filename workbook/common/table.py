@@ -1,35 +1,99 @@
-"""A small table of text that shows itself in a notebook and in a terminal."""
+"""A small table that shows itself in a notebook and in a terminal, and goes into a report."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+from workbook.common.console import spell_missing_signs
+from workbook.common.markup import as_html, as_latex, as_markdown
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SHORT = 30  # letters in a cell that is never broken across lines, as a number must not be
+
+spell_missing_signs()  # for the − and ∞ that `figures` writes into every result
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A result as text, with the numbers behind it."""
+
+    text: str
+    value: float
+    details: Sequence[str] = ()  # such as the interval: in LaTeX, each on a line of its own
+    more: Mapping[str, float | str] | None = None  # further columns of a DataFrame, such as "low"
+
+    def __str__(self) -> str:
+        return " ".join([self.text, *self.details])
 
 
 @dataclass(frozen=True, repr=False)
 class Table:
-    """A title, rows of cells under a header, and notes. Every cell stays text."""
+    """A title, rows of cells under a header, and notes. Every label stays text."""
 
     title: str
     header: Sequence[str]
     rows: Sequence[Sequence[Any]]
     notes: Sequence[str] = ()
 
-    def html(self) -> str:
-        def line(tag: str, cells: Sequence[Any]) -> str:
-            style = 'style="text-align:left"'
-            return f"<tr>{''.join(f'<{tag} {style}>{as_html(c)}</{tag}>' for c in cells)}</tr>"
+    def to_frame(self) -> pd.DataFrame:
+        """A pandas table of the unrounded numbers. An interval's ends get columns of their own."""
+        import pandas as pd
 
+        names = unique(self.header)
+        records = []
+        for row in self.rows:
+            record: dict[str, Any] = {}
+            for name, cell in zip(names, row, strict=True):
+                if isinstance(cell, Cell):
+                    record[name] = cell.value
+                    record |= {f"{name} {key}": x for key, x in (cell.more or {}).items()}
+                else:
+                    record[name] = cell
+            records.append(record)
+        frame = pd.DataFrame(records, columns=None if records else names)
+        frame.attrs = {"title": self.title, "notes": list(self.notes)}
+        return frame
+
+    def to_markdown(self) -> str:
+        header, *rows = _padded([map(as_markdown, row) for row in [self.header, *self.rows]])
+        rule = ["-" * max(len(cell), 1) for cell in header]
+        table = "\n".join(f"| {' | '.join(row)} |" for row in [header, rule, *rows])
+        paragraphs = [as_markdown(self.title), table, *map(as_markdown, self.notes)]
+        return "\n\n".join(filter(None, paragraphs)) + "\n"
+
+    def to_latex(self) -> str:
+        """A `table` with the title as its caption. It needs no package."""
+        header, *rows = (
+            " & ".join(map(_latex_cell, row)) + r" \\" for row in [self.header, *self.rows]
+        )
+        lines = [r"\begin{table}[htbp]", r"\centering\footnotesize\setlength{\tabcolsep}{4pt}"]
+        if self.title:
+            lines.append(rf"\caption{{{as_latex(self.title)}}}\smallskip")
+        lines.append(r"\makebox[\linewidth]{%")  # a wide table reaches into both margins alike
+        lines.append(rf"\begin{{tabular}}{{{'l' * len(self.header)}}}")
+        lines += [r"\hline", header, r"\hline", *rows, r"\hline", r"\end{tabular}}"]
+        if self.notes:
+            lines.append(r"\par\smallskip\raggedright " + as_latex(" ".join(self.notes)))
+        return "\n".join([*lines, r"\end{table}"]) + "\n"
+
+    def html(self) -> str:
+        header = "".join(_html_cell("th", cell) for cell in self.header)
+        rows = ("".join(_html_cell("td", cell) for cell in row) for row in self.rows)
+        body = "".join(f"<tr>{row}</tr>" for row in rows)
+        table = (
+            '<div style="overflow-x:auto"><table style="table-layout:auto">'
+            f"<thead><tr>{header}</tr></thead><tbody>{body}</tbody></table></div>"
+        )
         title = f"<p><b>{as_html(self.title)}</b></p>" if self.title else ""
-        body = "".join(line("td", row) for row in self.rows)
-        table = f"<table><thead>{line('th', self.header)}</thead><tbody>{body}</tbody></table>"
         notes = "".join(f"<p>{as_html(note)}</p>" for note in self.notes)
         return f'<div class="tex2jax_ignore mathjax_ignore">{title}{table}{notes}</div>'
 
     def __repr__(self) -> str:
-        rows = [[str(cell) for cell in row] for row in [self.header, *self.rows]]
-        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines = ["  ".join(row).rstrip() for row in _padded([self.header, *self.rows])]
         return "\n".join([self.title, *lines, *self.notes]).strip("\n")
 
     def bundle(self) -> dict[str, str]:
@@ -39,9 +103,54 @@ class Table:
         return self.html()
 
 
-def as_html(text: Any) -> str:
-    """Text as HTML. A dollar sign in a span of its own cannot open a formula in Jupyter."""
-    return escape(str(text)).replace("$", "<span>$</span>")
+class Tabled:
+    """A result that shows itself as its `table`, and gives that table in every form."""
+
+    def table(self) -> Table:
+        raise NotImplementedError
+
+    def to_frame(self) -> pd.DataFrame:
+        return self.table().to_frame()
+
+    def to_latex(self, *arguments: Any, **options: Any) -> str:
+        """The table in LaTeX. The arguments are those of `table`."""
+        return self.table(*arguments, **options).to_latex()
+
+    def to_markdown(self, *arguments: Any, **options: Any) -> str:
+        """The table in Markdown. The arguments are those of `table`."""
+        return self.table(*arguments, **options).to_markdown()
+
+    def __repr__(self) -> str:
+        return repr(self.table())
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return self.table().bundle()
+
+
+def unique(texts: Sequence[str]) -> list[str]:
+    """Names that read alike, as lambdas do, get a number."""
+    return [f"{text} ({i})" if texts.count(text) > 1 else text for i, text in enumerate(texts, 1)]
+
+
+def _padded(rows: Sequence[Any]) -> list[list[str]]:
+    texts = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*texts, strict=True)]
+    return [list(map(str.ljust, row, widths)) for row in texts]
+
+
+def _html_cell(tag: str, cell: object) -> str:
+    style = "text-align:left;overflow-wrap:normal;word-break:normal"
+    if tag == "td" and len(str(cell)) <= SHORT:
+        style += ";white-space:nowrap"
+    return f'<{tag} style="{style}">{as_html(cell)}</{tag}>'
+
+
+def _latex_cell(cell: object) -> str:
+    """An interval goes under its estimate, so that the table fits across a page."""
+    if not isinstance(cell, Cell) or not cell.details:
+        return as_latex(cell)
+    lines = r" \\ ".join(map(as_latex, [cell.text, *cell.details]))
+    return rf"\begin{{tabular}}[t]{{@{{}}l@{{}}}}{lines}\end{{tabular}}"
 
 
 def figures(value: float, digits: int = 3) -> str:

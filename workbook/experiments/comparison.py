@@ -8,19 +8,18 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from workbook.analysis import scores
 from workbook.common import Array
-from workbook.common.table import Table
+from workbook.common.table import Table, Tabled
+from workbook.experiments import report
+from workbook.experiments.differences import Differences, leader
 from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbook.experiments.differences import Differences
 
-
-class Comparison(Mapping[Any, Runs]):
+class Comparison(Tabled, Mapping[Any, Runs]):
     """`Runs` by label. Run i of every rival had the same split, so their results are paired."""
 
     def __init__(self, rivals: Mapping[Any, Runs], fields: tuple[str, ...] = ("rival",)) -> None:
@@ -46,10 +45,12 @@ class Comparison(Mapping[Any, Runs]):
 
         Choose on validation data, and judge the choice on other runs.
         """
-        higher = scores.higher_is_better(measure)
-        return min(
-            self, key=lambda rival: scores.badness(self[rival].measure(measure, part), higher)
-        )
+        if not report.same_targets(self.values()):
+            raise ValueError(
+                "These rivals learn different targets, so none is best. "
+                "Compare methods on one table, or rank them over several with wb.rank."
+            )
+        return leader(self, measure, part)
 
     def differences(
         self,
@@ -65,38 +66,45 @@ class Comparison(Mapping[Any, Runs]):
         - `ranks`: whether to compare by the sign test. By default that is done when results
           are skewed or runs have diverged. Infinite results always are
         """
-        from workbook.experiments.differences import Differences
+        return Differences(self, self.fields, measure, part, frozen(against), ranks)
 
-        return Differences(self, measure, part, frozen(against), ranks)
+    def table(self, *measures: str, part: str | None = None, sd: bool = False) -> Table:
+        """A row for each rival and a column for each measure. The last decides who wins.
+
+        `sd=True` adds the standard deviation of the runs.
+        """
+        columns = report.columns_of(self.values(), measures, part)
+        measure, part = columns[-1]
+        paired = len({len(runs) for runs in self.values()}) == 1
+        if len(self) == 1 or not paired:
+            verdict = ""
+        elif len(self) == 2 or part != "test" or not report.same_targets(self.values()):
+            verdict = self.differences(measure, part).sentence
+        elif ("mse", "validation") in report.shared_columns(self.values()):
+            # The best of many on the test part would be flattered by its own luck there.
+            found = Differences(self, self.fields, measure, part, ..., None, "validation")
+            verdict = found.sentence
+            columns.insert(-1, (measure, "validation"))
+        else:
+            verdict = "With no validation part, none is chosen. differences() compares them."
+        return report.of_rivals(self, ", ".join(self.fields), columns, verdict, sd)
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with one row for each run of each rival."""
         import pandas as pd
 
-        from workbook.experiments.report import label_of
-
         frames = []
         for label, runs in self.items():
             labels = label if len(self.fields) > 1 else (label,)
-            plain = [x if isinstance(x, str | int | float) else label_of(x) for x in labels]
+            plain = [x if isinstance(x, str | int | float) else report.label_of(x) for x in labels]
             # A varied setting may share its name with a result, as "epochs" does.
             frame = runs.to_frame().reset_index()
             names = [f"{name}_setting" if name in frame else name for name in self.fields]
             frames.append(frame.assign(**dict(zip(names, plain, strict=True)))[[*names, *frame]])
         return pd.concat(frames, ignore_index=True)
 
-    def _table(self) -> Table:
-        from workbook.experiments.report import columns_of, of_rivals
-
-        paired = len(self) > 1 and len({len(runs) for runs in self.values()}) == 1
-        verdict = self.differences(*columns_of(self)[-1]).sentence if paired else ""
-        return of_rivals(self, ", ".join(self.fields), verdict)
-
-    def __repr__(self) -> str:
-        return repr(self._table())
-
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return shown_with_picture(self, self._table(), "Training curves of these rivals")
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return shown_with_picture(self, self.table(), "Training curves of these rivals")
 
 
 def frozen(value: Any) -> Any:

@@ -4,37 +4,49 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from workbook.analysis import stats
-from workbook.common.table import Table, figures
+from workbook.analysis import scores, stats
+from workbook.common.table import Cell, Table, Tabled, figures
 from workbook.experiments import report
-from workbook.training.cost import CURRENCIES
 
-if TYPE_CHECKING:
-    from workbook.experiments.comparison import Comparison
+Rivals = Mapping[Any, report.Measured]
 
 ALPHA = 0.05  # the chance of naming any winner when the rivals are all alike
 LISTED = 4  # rivals that a sentence names one by one
 
 
-class Differences(Mapping[Any, stats.Difference]):
+def leader(race: Rivals, measure: str, part: str) -> Any:
+    """The label of the rival that did best."""
+    higher = scores.about(measure).higher
+    return min(race, key=lambda label: scores.badness(race[label].measure(measure, part), higher))
+
+
+class Differences(Tabled, Mapping[Any, stats.Difference]):
     """For each rival's label, its difference from the rival `against`: rival − against.
 
     `corrected` holds the p-values after Holm's correction, and `sentence` rests on those.
     """
 
     def __init__(
-        self, race: Comparison, measure: str, part: str, against: Any, ranks: bool | None
+        self,
+        race: Rivals,
+        fields: tuple[str, ...],
+        measure: str,
+        part: str,
+        against: Any,
+        ranks: bool | None,
+        chosen_on: str = "",  # the part that picks the leader, if another than `part`
     ) -> None:
         if len(race) < 2:
             raise ValueError("A difference needs two rivals. Compare two settings or more.")
         if len({len(runs) for runs in race.values()}) > 1:
             raise ValueError("The rivals differ in their number of runs. Use the same runs=.")
         self._race, self._measure, self._part = race, measure, part
-        self.against = race.best(measure, part) if against is ... else against
+        self._fields, self._chosen_on, self._about = fields, chosen_on, scores.about(measure)
+        self.against = leader(race, measure, chosen_on or part) if against is ... else against
         base = race[self.against]
         self._pairs, self._found = {}, {}
         for label, runs in race.items():
@@ -51,7 +63,8 @@ class Differences(Mapping[Any, stats.Difference]):
 
         # Picking the leader from the results is a look at every pair, so every pair is counted.
         self._tests = math.comb(len(race), 2) if against is ... else len(self)
-        p = [d.p for d in self.values()] + [1.0] * (self._tests - len(self))
+        p = np.ones(self._tests)
+        p[: len(self)] = [d.p for d in self.values()]
         self.corrected = dict(zip(self, stats.holm(p).tolist(), strict=False))
 
     def __getitem__(self, label: Any) -> stats.Difference:
@@ -66,33 +79,42 @@ class Differences(Mapping[Any, stats.Difference]):
     @property
     def sentence(self) -> str:
         """Who won, or that these runs cannot tell."""
-        on, base = f"On {report.name_of(self._measure, self._part)}", self._name(self.against)
+        on = f"On {report.name_of(self._measure, self._part)}"
+        if not report.same_targets(self._race.values()):
+            return "These rivals learn different targets, so none can be said to win."
         if why := self._why_nothing_is_known():
             return f"{on}, these runs cannot tell the rivals apart: {why}."
+        if self._chosen_on:
+            best = report.name_of(self._measure, self._chosen_on)
+            return f"Chosen by {best}: {self._name(self.against)}. {on}, {self._outcome('it')}."
+        return f"{on}, {self._outcome(self._name(self.against))}."
+
+    def _outcome(self, base: str) -> str:
         better, worse, unsure = ([r for r in self if self._side(r) == side] for side in (1, -1, 0))
         runs = f"these {len(self._race[self.against])} runs"
         if len(self) == 1:
             (label,), rival = self, self._listed(list(self))
             if unsure:
-                return f"{on}, {runs} cannot tell {base} from {rival} ({self[label].p_text})."
+                return f"{runs} cannot tell {base} from {rival} ({self[label].p_text})"
             winner, loser = (rival, base) if better else (base, rival)
-            return f"{on}, {winner} beats {loser} {self._lead(label)} ({self[label].p_text})."
-        results = [f"beats {self._listed(worse)}"] if worse else []
-        results += [f"loses to {self._listed(better)}"] if better else []
-        clauses = [f"{base} {' and '.join(results)}"] if results else []
+            return f"{winner} beats {loser} {self._lead(label)} ({self[label].p_text})"
+        results, clauses = [], []
+        if worse:
+            results.append(f"beats {self._listed(worse)}")
+        if better:
+            results.append(f"loses to {self._listed(better)}")
+        if results:
+            clauses.append(f"{base} {' and '.join(results)}")
         if unsure:
-            clauses += [
-                f"{runs} cannot tell {'it' if results else base} from {self._listed(unsure, 'or')}"
-            ]
-        return f"{on}, {', but '.join(clauses)} (Holm's correction for {self._tests} comparisons)."
+            it = "it" if results else base
+            clauses.append(f"{runs} cannot tell {it} from {self._listed(unsure, 'or')}")
+        return f"{', but '.join(clauses)} (Holm's correction for {self._tests} comparisons)"
 
     def _why_nothing_is_known(self) -> str:
         rivals = self._race.values()
         if all(runs.diverged.all() for runs in rivals):
             return "every run diverged"
-        if self._measure in (*CURRENCIES, "succeeded") and not any(
-            r.succeeded.any() for r in rivals
-        ):
+        if self._measure in report.OF_THE_GOAL and not any(r.succeeded.any() for r in rivals):
             return "none reached the goal"
         if all(len(a) == 1 for a, _ in self._pairs.values()):
             one_run = len(self._race[self.against]) == 1
@@ -104,7 +126,7 @@ class Differences(Mapping[Any, stats.Difference]):
         if not self.corrected[label] < ALPHA:
             return 0
         # The effect has a sign even when most pairs tie, and the median difference is zero.
-        return 1 if (self[label].effect > 0) == (self._measure in report.SHARES) else -1
+        return 1 if (self[label].effect > 0) == self._about.higher else -1
 
     def _lead(self, label: Any) -> str:
         """The winner's lead, in the terms of the test that found it."""
@@ -114,15 +136,14 @@ class Differences(Mapping[Any, stats.Difference]):
             return f"in {wins} of {len(a)} pairs, and loses in {losses}"
         low, mean, high = sorted(np.sign(d.mean) * np.array([d.low, d.mean, d.high]))
         unit = ""
-        if self._measure in report.SHARES:
+        if self._about.share:
             low, mean, high, unit = 100 * low, 100 * mean, 100 * high, " points"
         return f"by {figures(mean)}{unit}, with a 95% interval of {figures(low)} to {figures(high)}"
 
     def _name(self, label: Any) -> str:
-        fields = self._race.fields
-        if len(fields) > 1:
-            return f"({', '.join(map(_setting, fields, label))})"
-        return _setting(fields[0], label)
+        if len(self._fields) > 1:
+            return f"({', '.join(map(_setting, self._fields, label))})"
+        return _setting(self._fields[0], label)
 
     def _listed(self, labels: list[Any], word: str = "and") -> str:
         if len(labels) > LISTED:
@@ -130,28 +151,29 @@ class Differences(Mapping[Any, stats.Difference]):
         *most, last = map(self._name, labels)
         return f"{', '.join(most)} {word} {last}" if most else last
 
-    def _table(self) -> Table:
-        rows = [
-            [
-                report.label_of(label),
-                d.text(self._measure in report.SHARES),
-                d.effect_text,
-                d.test,
-                *map(stats.p_value, (d.p, self.corrected[label])),
-            ]
-            for label, d in self.items()
-        ]
-        difference = f"difference from {self._name(self.against)}"
-        header = [", ".join(self._race.fields), difference, "effect", "test", "p", "p after Holm"]
+    def table(self, sd: bool = False) -> Table:
+        """A row for each rival. `sd=True` adds the standard deviation of the pairs' differences."""
+        rows = []
+        for label, d in self.items():
+            difference = d.cell(self._about.share, self._sd(label) if sd else None)
+            effect = Cell(d.effect_text, d.effect, more={"of": d.effect_name})
+            p_values = [Cell(stats.p_value(p), p) for p in (d.p, self.corrected[label])]
+            rows.append([report.label_of(label), difference, effect, d.test, *p_values])
+        title = f"difference from {self._name(self.against)}"
+        header = [", ".join(self._fields), title, "effect", "test", "p", "p after Holm"]
         intervals = "In brackets: the 95% confidence interval of each difference on its own."
         notes = [intervals, *report.notes_on_rivals(self._race)]
         return Table(self.sentence, header, rows, notes)
 
-    def __repr__(self) -> str:
-        return repr(self._table())
+    def _sd(self, label: Any) -> float:
+        a, b = self._pairs[label]
+        lost = self._race[label].diverged.any() or self._race[self.against].diverged.any()
+        if lost or len(a) == 1 or not np.isfinite([a, b]).all():
+            return np.nan
+        return float(np.std(a.astype(float) - b, ddof=1))
 
     def _repr_html_(self) -> str:
-        return self._table().html()
+        return self.table().html()
 
 
 def _setting(field: str, label: Any) -> str:

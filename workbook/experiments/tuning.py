@@ -13,7 +13,7 @@ import numpy as np
 
 from workbook.analysis import scores
 from workbook.common import Array, checks
-from workbook.common.table import Table, figures
+from workbook.common.table import Cell, Table, Tabled, figures
 from workbook.data import splits
 from workbook.data.dataset import Dataset
 from workbook.experiments import report
@@ -22,14 +22,13 @@ from workbook.experiments.experiment import Experiment
 from workbook.experiments.rivals import compare
 from workbook.experiments.runs import Runs
 from workbook.experiments.settings import find, with_settings
-from workbook.training.cost import CURRENCIES
 
 OTHER_SEEDS = 1_000_000  # added to the seed, so that the runs that choose never also judge
 Point = tuple[Any, ...]  # one label for each setting
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Tuning:
+class Tuning(Tabled):
     """What `tune` tried and what it chose."""
 
     experiment: Experiment  # with the chosen settings, ready to run
@@ -46,8 +45,9 @@ class Tuning:
             point = label if len(self.chosen) > 1 else (label,)
             failed = self.tried[label].diverged | np.isinf(values)
             mark = "chosen" if point == tuple(self.chosen.values()) else ""
-            median = figures(float(np.median(values)))
-            rows.append([*map(report.label_of, point), median, int(failed.sum()), mark])
+            median = float(np.median(values))
+            labels = map(report.label_of, point)
+            rows.append([*labels, Cell(figures(median), median), int(failed.sum()), mark])
         chosen = ", ".join(f"{name} {report.label_of(x)}" for name, x in self.chosen.items())
         runs = len(next(iter(self.tried.values())))
         notes = ["The best of many looks better than it is. Judge it by .experiment.run()."]
@@ -57,12 +57,6 @@ class Tuning:
             notes.append(f"The best {name} is at the edge of the grid: a better may lie beyond.")
         header = [*self.chosen, f"median {self.measure}", f"failures in {runs}", ""]
         return Table(f"Chosen from {len(rows)}: {chosen}", header, rows, notes)
-
-    def __repr__(self) -> str:
-        return repr(self.table())
-
-    def _repr_html_(self) -> str:
-        return self.table().html()
 
 
 def tune(
@@ -92,7 +86,7 @@ def tune(
     checks.whole("seed", seed, at_least=0)
     checks.whole("widen", widen, at_least=0)
     if higher is None:
-        higher = isinstance(measure, str) and scores.higher_is_better(measure)
+        higher = isinstance(measure, str) and scores.about(measure).higher
     grid = _Grid(experiment, settings)
     trained: dict[Point, Runs] = {}
     values: dict[Point, Array] = {}
@@ -127,7 +121,7 @@ def tune(
 
 def _measured(runs: Runs, measure: str | Callable[[Runs], Any], part: str, higher: bool) -> Array:
     if isinstance(measure, str):
-        if measure in (*CURRENCIES, "succeeded") and not report.has_goal(runs):
+        if measure in report.OF_THE_GOAL and not report.has_goal(runs):
             raise ValueError(f'Tuning for "{measure}" needs a goal. Add stop=wb.Goal(mse=...).')
         return runs.measure(measure, part).astype(float)
     values = np.asarray(measure(runs), float)

@@ -48,9 +48,7 @@ class Objective(ABC):
     def starts(self, count: int) -> Array:
         """New starting points from the initializer, (count, runs, n_weights), for a population."""
         size = COPIES * count * len(self.runs) * self.fan_in.nbytes
-        cure = (
-            "Use fewer members, or give your optimizer a `population` to plan for."
-        )
+        cure = "Use fewer members, or give your optimizer a `population` to plan for."
         checks.fits_in_memory(size, f"A population of {count:,}", cure)
         drawn = [[self._start(rng) for _ in range(count)] for rng in self._streams]
         return np.stack(drawn, axis=1, dtype=self.dtype)

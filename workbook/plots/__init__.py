@@ -8,7 +8,9 @@ from workbook.plots.decisions import fits, regions
 from workbook.plots.diagram import diagram
 from workbook.plots.figure import panels
 from workbook.plots.inside import unit_lines, unit_parts
-from workbook.plots.learning import arrivals, band, curves, overview
+from workbook.plots.learning import arrivals, band, curves
+from workbook.plots.overview import overview
+from workbook.plots.ranks import critical_difference
 from workbook.plots.results import dots, heat_map, sweep
 from workbook.plots.saturation import saturation
 from workbook.plots.style import ink, style
@@ -17,6 +19,7 @@ from workbook.plots.surfaces import paths
 __all__ = [
     "arrivals",
     "band",
+    "critical_difference",
     "curves",
     "diagram",
     "dots",

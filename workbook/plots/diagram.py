@@ -40,7 +40,7 @@ def diagram(
     _check(network, weights, names)
     figure, ax = panel(ax)
     ax.set(xlim=(-0.55, len(sizes) - 0.7), ylim=(0, 1), yticks=[])
-    ax.set_xticks(range(len(sizes)), ["inputs", *["hidden"] * (len(sizes) - 2), "outputs"])
+    ax.set_xticks(range(len(sizes)), ["inputs", *("hidden" for _ in sizes[1:-1]), "outputs"])
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
 

@@ -10,12 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import EngFormatter, MaxNLocator, PercentFormatter
 
-from workbook.analysis import stats
+from workbook.analysis import scores, stats
 from workbook.common import Array
-from workbook.data.splits import KFold
+from workbook.common.table import unique
 from workbook.experiments import report
 from workbook.experiments.runs import Runs
-from workbook.plots.figure import Figure, panel, panels
+from workbook.plots.figure import Figure, panel
 from workbook.plots.style import explain, literal, style
 from workbook.plots.themes import themed
 
@@ -93,7 +93,7 @@ def curves(
             seen.append(values)
         end = max(end, spent.max())
     single = len(parts) == 1
-    ax.set_ylabel(report.name_of(measure, parts[0]) if single else report.MEASURE_NAMES[measure])
+    ax.set_ylabel(report.name_of(measure, parts[0]) if single else scores.about(measure).words)
     _cost_axis(ax, against, end)
     if measure == "accuracy":
         ax.yaxis.set_major_formatter(PercentFormatter(1))
@@ -122,12 +122,12 @@ def arrivals(
     for label, cost in costs.items():
         x = np.unique(np.r_[0, np.minimum(cost, end), end])
         arrived = np.searchsorted(np.sort(cost), x, side="right")
-        share = stats.success_band(arrived, len(cost))
+        share = stats.success_interval(arrived, len(cost))
         looks = style(ax, label)
         ax.step(x, share.mean, where="post", label=literal(label), **looks)
         runs = rivals[label]
         # Wilson's interval needs independent runs, and folds share patterns.
-        if not (isinstance(runs, Runs) and isinstance(runs.experiment.split, KFold)):
+        if not (isinstance(runs, Runs) and report.folds(runs) > 1):
             ax.fill_between(
                 x, share.low, share.high, step="post", color=looks["color"], alpha=0.18, lw=0
             )
@@ -138,36 +138,11 @@ def arrivals(
     return figure
 
 
-@themed()
-def overview(results: Results) -> Figure:
-    """The picture that results show of themselves: how training went, and how it ended."""
-    from workbook.plots.results import dots, heat_map
-
-    if isinstance(results, Runs):
-        measures = [m for m in ("mse", "accuracy") if (m, "train") in results.measures]
-        figure, axes = panels(len(measures))
-        for measure, ax in zip(measures, figure.axes, strict=True):
-            curves(results, measure, [p for m, p in results.measures if m == measure], ax=ax)
-        return figure
-    shared = [
-        c
-        for c in next(iter(results.values())).measures
-        if all(c in r.measures for r in results.values())
-    ]
-    measure, part = [column for column in shared if column[0] != "max_error"][-1]
-    if len(getattr(results, "fields", ())) == 2:
-        return heat_map(results, measure, part)
-    figure, (left, right) = panels(2, height=max(3.8, 1.5 + 0.4 * len(results)))
-    curves(results, ax=left)
-    return dots(results, measure, part, ax=right)
-
-
 def labelled(results: Any) -> dict[str, Any]:
     """Rivals by the text of their labels. Labels that read alike, as lambdas do, get a number."""
     if not isinstance(results, Mapping):
         return {"": results}
-    texts = [report.label_of(label) for label in results]
-    texts = [f"{text} ({i})" if texts.count(text) > 1 else text for i, text in enumerate(texts, 1)]
+    texts = unique([report.label_of(label) for label in results])
     return dict(zip(texts, results.values(), strict=True))
 
 

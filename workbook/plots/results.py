@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from workbook.analysis import stats
+from workbook.analysis import scores, stats
 from workbook.common import Array
 from workbook.common.table import figures
 from workbook.experiments import report
-from workbook.experiments.report import SHARES
 from workbook.experiments.runs import Runs
 from workbook.plots.figure import Figure, panel
 from workbook.plots.learning import HUGE, labelled
@@ -76,18 +76,17 @@ def sweep(
 ) -> Figure:
     """A measure against the setting that was varied, with single runs and 95% intervals.
 
-    The labels of `results` are numbers, or sizes such as (8,), and its values are as for `dots`.
+    Labels that are numbers, or sizes such as (8,), get an axis of numbers. Others, such as
+    (3, 6), stand side by side. The values of `results` are as for `dots`.
     Values past the limits, infinite ones too, are drawn at the edge.
     """
     figure, ax = panel(ax)
-    x = np.array([np.sum(setting) for setting in results], float)
-    rows = _alike(results.values(), measure, part)
+    x, rows = _settings_axis(ax, results), _alike(results.values(), measure, part)
+    x, rows = np.sort(x), [rows[i] for i in np.argsort(x)]
     if isinstance(next(iter(results.values())), Runs):
         _measure_axis(ax, "y", measure, part)
     else:
         ax.set_ylabel(measure)
-    if x.min() > 0 and x.max() >= 16 * x.min():
-        ax.set_xscale("log")
     every = np.concatenate([values for values, _ in rows])
     low, high = _limits(every, ax.get_yscale() == "log")
     if ax.lines:  # an earlier sweep in this panel must stay in view
@@ -118,7 +117,8 @@ def heat_map(
     rows, columns = (list(dict.fromkeys(labels)) for labels in zip(*grid, strict=True))
     middles = [[_values(grid[row, column], measure, part)[1] for column in columns] for row in rows]
     values = np.array([[middle.mean for middle in row] for row in middles])
-    log = measure not in SHARES
+    about = scores.about(measure)
+    log = not about.higher  # errors and costs
     low, high = _limits(values.ravel(), log)
     shade = (LogNorm if log else Normalize)(low, high)(values.clip(low, high).ravel())
     shade = (1 - shade if log else shade).reshape(values.shape)  # bright is good
@@ -126,18 +126,19 @@ def heat_map(
         np.arange(len(columns) + 1) - 0.5, np.arange(len(rows) + 1) - 0.5, shade, vmin=0, vmax=1
     )
     for (i, j), value in np.ndenumerate(values):
-        text = figures(value) if log else f"{value:.1%}"
-        text += "*" * (middles[i][j].of == "median")
+        text = f"{value:.1%}" if about.share else figures(value)
+        if middles[i][j].of == "median":
+            text += "*"
         ax.text(
             j, i, text, ha="center", va="center", color="black" if shade[i, j] > 0.5 else "white"
         )
     ax.set_xticks(range(len(columns)), map(report.label_of, columns))
     ax.set_yticks(range(len(rows)), map(report.label_of, rows))
     ax.set(**dict(zip(("ylabel", "xlabel"), getattr(grid, "fields", ()), strict=False)))
-    medians = any(middle.of == "median" for row in middles for middle in row)
-    ax.set_title(
-        f"Mean {report.name_of(measure, part)}" + " (* median: some runs failed)" * medians
-    )
+    title = f"Mean {report.name_of(measure, part)}"
+    if any(middle.of == "median" for row in middles for middle in row):
+        title += " (* median: some runs failed)"
+    ax.set_title(title)
     return figure
 
 
@@ -159,11 +160,36 @@ def _alike(rivals: Collection[Any], measure: str, part: str) -> list[tuple[Array
     ]
 
 
+def _settings_axis(ax: Axes, results: Mapping[Any, Any]) -> Array:
+    """Scale the x axis to suit the labels, and give the place of each."""
+    # One hidden layer stands at its size, and none at zero.
+    plain = [sum(x) if x == () or _is_one_size(x) else x for x in results]
+    if not all(isinstance(x, Real) for x in plain):
+        earlier = [tick.get_text() for tick in ax.get_xticklabels()] if ax.lines else []
+        names = list(dict.fromkeys([*earlier, *labelled(results)]))
+        ax.set_xticks(range(len(names)), names)
+        return np.array([names.index(name) for name in labelled(results)])
+    x = np.array(plain, float)
+    least = np.min(x, initial=np.inf, where=x > 0)
+    if x.min() > 0 and x.max() >= 16 * least:
+        ax.set_xscale("log")
+    elif x.min() == 0 and x.max() >= 16 * least:
+        # A log axis has no zero, so it stands one step left of the least power of ten.
+        ax.set_xscale("symlog", linthresh=10 ** np.floor(np.log10(least)), linscale=0.9)
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: figures(value)))
+    return x
+
+
+def _is_one_size(label: object) -> bool:
+    return isinstance(label, tuple) and len(label) == 1 and isinstance(label[0], Real)
+
+
 def _measure_axis(ax: Axes, which: str, measure: str, part: str) -> None:
     ax.set(**{f"{which}label": report.name_of(measure, part)})
-    if measure in SHARES:
+    about = scores.about(measure)
+    if about.share:
         getattr(ax, f"{which}axis").set_major_formatter(PercentFormatter(1))
-    else:
+    elif not about.higher:  # errors and costs
         ax.set(**{f"{which}scale": "log"})
 
 
@@ -177,4 +203,5 @@ def _limits(values: Array, log: bool) -> tuple[float, float]:
 def _explain_bar(ax: Axes, *middles: stats.Interval) -> None:
     for middle in middles:
         key = Line2D([], [], color=ink(), marker="|", ms=10, mew=2.2)
-        explain(ax, middle.of + " and its 95% interval" * (not np.isnan(middle.low)), key)
+        meaning = middle.of if np.isnan(middle.low) else f"{middle.of} and its 95% interval"
+        explain(ax, meaning, key)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
+from workbook import atlas
 from workbook.analysis import verdicts
 from workbook.analysis.evidence import Evidence
 from workbook.analysis.verdicts import DEPENDS, FAILS, HOLDS, SMALL, UNDECIDED, VERDICTS
@@ -101,11 +103,39 @@ class Claim:
             return f"{expects} These runs cannot tell. Train for longer, so that fewer fail."
         return f"{expects} These runs cannot tell, which is no evidence against it. Add runs."
 
+    @cached_property
+    def in_atlas(self) -> atlas.Results | None:
+        """How the rule of the same id fares on the panel, if the atlas has one."""
+        if self.id not in atlas.RULES:
+            return None
+        return atlas.results(self.id) or None
+
+    @property
+    def atlas_lines(self) -> list[str]:
+        """The atlas's rule, which may be worded more widely, and a line for each recipe."""
+        if self.in_atlas is None:
+            return []
+        lines = [f"In the atlas: {atlas.RULES[self.id].statement}"]
+        for summary in self.in_atlas.summaries():
+            lines.append(f"{summary.recipe.capitalize()} recipe: {summary.line}")
+        return lines
+
+    def _atlas_html(self) -> str:
+        if self.in_atlas is None:
+            return ""
+        text = "<br>".join(map(as_html, self.atlas_lines))
+        forest = img(png(self.in_atlas.figure()), " ".join(self.atlas_lines))
+        style = "border-top:1px solid #8886;font-size:0.9em"
+        return (
+            f'<div class="wb-atlas" style="{style}"><p>{text}</p>'
+            f'<div style="max-width:680px">{forest}</div></div>'
+        )
+
     def __repr__(self) -> str:
         lines = [f"{self.id}: {self.statement}", f"Verdict: {self.verdict}", *self.lines]
         if self.data:
             lines.append(f"Data: {self.data}.")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.atlas_lines])
 
     def _ipython_display_(self) -> None:
         """`claim` has shown it already, so as a cell's last line it adds nothing."""
@@ -126,6 +156,7 @@ class Claim:
             f'<p style="font-size:1.2em"><b>{sign} Verdict: {self.verdict}</b>{tally}</p>'
             + img(png(figure), " ".join(self.evidence))
             + "".join(f"<p>{as_html(line)}</p>" for line in lines)
+            + self._atlas_html()
             + "</div>"
         )
         return {"text/html": html, "text/plain": repr(self)} | records.record(
@@ -140,6 +171,7 @@ class Claim:
             tally=self.tally,
             summary=self.summary,
             data=self.data,
+            atlas=self.atlas_lines,
             clearance=round(self.clearance, 1) if math.isfinite(self.clearance) else None,
             faults=faults(figure) if records.strict() else [],
         )

@@ -21,7 +21,7 @@ from workbook.data.datasets.real import (
     vehicle,
     wine,
 )
-from workbook.data.datasets.series import lagged
+from workbook.data.datasets.series import lagged, mackey_glass
 
 __all__ = [
     "breast_cancer",
@@ -37,6 +37,7 @@ __all__ = [
     "house_votes",
     "ionosphere",
     "lagged",
+    "mackey_glass",
     "penguins",
     "servo",
     "sonar",

@@ -1,0 +1,180 @@
+"""A bench is one table under one recipe: the experiments that every rule starts from.
+
+Nothing here knows a rule, so no goal or budget can be picked to suit one.
+"""
+
+from __future__ import annotations
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+import workbook as wb
+from workbook.common import Array, checks
+from workbook.data import splits
+from workbook.data.dataset import Dataset
+from workbook.experiments.experiment import Experiment
+
+RECIPES = CLASSIC, MODERN = ("classic", "modern")
+
+# Pilots and tuning always draw on this seed. So they belong to the method that is judged, and
+# another seed for the judging tests the same goals and settings on new runs.
+SETUP_SEED = 10**9
+PILOT_RUNS = 20
+PILOT_EPOCHS = {CLASSIC: 60, MODERN: 20}
+LOOSE, TIGHT = 0.90, 0.99  # shares of the fall in error that the pilot achieves
+PATIENCE = 4  # a race may take this many times as long as the pilot needed
+LONG = {CLASSIC: 300, MODERN: 60}  # the epochs of a training "to the end"
+FEW = 40  # training patterns that count as little data
+FEWEST_ROWS, MOST_ROWS = 20, 2000
+
+
+class DoesNotApply(ValueError):
+    """A rule cannot be put to this table. The message says why."""
+
+
+class Pilot(NamedTuple):
+    rate: float  # the recipe's best learning rate for the training error
+    loose: float  # goals for the training MSE
+    tight: float
+    budget: int  # the most epochs in a race to those goals
+
+
+class Bench:
+    def __init__(self, data: Dataset, recipe: str = CLASSIC) -> None:
+        checks.one_of("recipe", recipe, RECIPES)
+        self.recipe, self.modern = recipe, recipe == MODERN
+        self.series = _is_series(data)
+        self.data = _at_most(data, MOST_ROWS, self.series)
+        self.shortened = len(self.data) < len(data)
+        self.no_skill = float(self.data.coded_targets().var(axis=0).mean())  # a constant's MSE
+
+    def check(self) -> None:
+        """Refuse a table on which no rule could be judged."""
+        self.require(len(self.data) >= FEWEST_ROWS, f"It has fewer than {FEWEST_ROWS} rows.")
+        self.require(np.ptp(self.data.coded_targets(), axis=0).any(), "Its target never varies.")
+
+    def require(self, condition: object, otherwise: str) -> None:
+        """State a condition of a rule, and what to say of a table that does not meet it."""
+        if not condition:
+            raise DoesNotApply(otherwise)
+
+    def require_classes(self) -> None:
+        self.require(self.data.classes, "Its target is a number, and the rule is about classes.")
+
+    def require_amounts(self) -> None:
+        self.require(self.amounts, "It has no numeric input that varies.")
+
+    @cached_property
+    def amounts(self) -> dict[str, Array]:
+        """The inputs that are numbers, and not all the same. NaN marks a gap."""
+        found = {}
+        for name, column in zip(self.data.inputs, self.data.x.T, strict=True):
+            if name not in self.data.levels and len(np.unique(column[~np.isnan(column)])) > 1:
+                found[name] = column
+        return found
+
+    @cached_property
+    def patterns(self) -> int:
+        """The size of the training part."""
+        return len(splits.parts(self.base.split, self.data, SETUP_SEED, 0).train)
+
+    @property
+    def few(self) -> wb.prepare.Subsample:
+        """A step that leaves little data to train on."""
+        return wb.prepare.Subsample(min(FEW, self.patterns))
+
+    def split(self, train: float, validation: float, test: float) -> object:
+        """These shares, drawn at random, or in order for a series in time."""
+        return wb.InOrder(train, validation, test) if self.series else (train, validation, test)
+
+    @cached_property
+    def base(self) -> Experiment:
+        """The recipe, before its rate is tuned. Both recipes have eight hidden units."""
+        classic = Experiment(
+            self.data,
+            optimizer=wb.Descent(3.0 if self.data.classes else 0.3),
+            split=self.split(0.6, 0.2, 0.2),
+            epochs=PILOT_EPOCHS[self.recipe],
+        )
+        if not self.modern:
+            return classic
+        modern = classic.but(activation="relu", init=wb.init.He(), optimizer=wb.Adam(0.01))
+        return modern.but(batch=32, loss=self.modern_loss)
+
+    @property
+    def modern_loss(self) -> object:
+        return wb.loss.CrossEntropy() if self.data.classes else wb.loss.Squared()
+
+    @cached_property
+    def pilot(self) -> Pilot:
+        """Tune the recipe's rate, and see how far nine runs in ten bring the error down."""
+        rates = around(self.base.optimizer.rate, 3)
+        tuned = wb.tune(self.base, "mse", "train", rate=rates, seed=SETUP_SEED)
+        history = tuned.experiment.run(PILOT_RUNS, SETUP_SEED).history("mse", "train")
+        curve = np.quantile(np.minimum.accumulate(history, axis=1), 0.9, axis=0, method="lower")
+        fall = self.no_skill - curve[-1]
+        loose, tight = self.no_skill - LOOSE * fall, self.no_skill - TIGHT * fall
+        needed = int(np.argmax(curve <= tight))
+        budget = max(PATIENCE * needed, self.base.epochs)
+        return Pilot(tuned.chosen["rate"], float(loose), float(tight), budget)
+
+    @property
+    def rate(self) -> float:
+        return self.pilot.rate
+
+    @property
+    def plain(self) -> Experiment:
+        """Descent in batch, or Adam in mini-batches, at the pilot's rate and for its epochs."""
+        return self.base.but(optimizer=type(self.base.optimizer)(self.rate))
+
+    @property
+    def racing(self) -> Experiment:
+        """The plain experiment, stopped at the tight goal or when the budget is spent."""
+        learns = self.pilot.tight < 0.9 * self.no_skill
+        self.require(learns, "Training removes under a tenth of its error, so there is no goal.")
+        return self.plain.but(stop=wb.Goal(mse=self.pilot.tight), epochs=self.pilot.budget)
+
+    @property
+    def to_the_end(self) -> Experiment:
+        """A long training that nothing stops: by RPROP, or by Adam at the pilot's rate."""
+        start = self.plain if self.modern else self.base.but(optimizer=wb.Rprop())
+        return start.but(epochs=LONG[self.recipe])
+
+    @property
+    def careful(self) -> Experiment:
+        """The same with early stopping, as one would train for use."""
+        return self.to_the_end.but(stop=wb.EarlyStopping(10 if self.modern else 20))
+
+    def in_batches(self, experiment: Experiment, batch: int) -> Experiment:
+        """Descent in batches of this size, from a rate that suits them. Adam has its own."""
+        if self.modern:
+            return experiment
+        rate = rounded(self.rate * math.sqrt(min(batch / self.patterns, 1)))
+        epochs = min(experiment.epochs, PILOT_EPOCHS[CLASSIC])
+        return experiment.but(batch=batch, optimizer=wb.Descent(rate), epochs=epochs)
+
+
+def around(value: float, factor: float, steps: int = 1) -> list[float]:
+    """A grid with `value` in the middle, and `steps` values on each side."""
+    return [rounded(value * factor**step) for step in range(-steps, steps + 1)]
+
+
+def rounded(value: float) -> float:
+    return float(f"{value:.2g}")
+
+
+def _is_series(data: Dataset) -> bool:
+    """Whether each target is the next pattern's last input, as `wb.datasets.lagged` makes it."""
+    return not data.classes and np.array_equal(data.t[:-1], data.x[1:, -1])
+
+
+def _at_most(data: Dataset, rows: int, series: bool) -> Dataset:
+    """A long table is cut down, since a rule trains some hundreds of networks on it."""
+    if len(data) <= rows:
+        return data
+    if series:
+        return data[-rows:]
+    return data[np.sort(np.random.default_rng(SETUP_SEED).permutation(len(data))[:rows])]

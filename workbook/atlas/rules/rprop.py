@@ -1,0 +1,53 @@
+"""Chapter 14: RPROP."""
+
+import workbook as wb
+from workbook.analysis.verdicts import MARGINS
+from workbook.atlas.bench import Bench, around
+from workbook.atlas.contest import Contest, Rival, rule
+from workbook.atlas.measures import Measure, speed, training_error
+from workbook.atlas.rules.learning_rate import with_momentum
+from workbook.common import Array
+
+
+def tuned_rprop(experiment: wb.Experiment, name: str = "RPROP") -> Rival:
+    return Rival(name, experiment.but(optimizer=wb.Rprop()), {"initial_step": around(0.1, 3)})
+
+
+@rule(chapter=14)
+def rprop_faster(bench: Bench) -> Contest:
+    """RPROP reaches the goal in fewer epochs than descent with its best rate and momentum."""
+    return Contest(tuned_rprop(bench.racing), with_momentum(bench.racing), speed(bench))
+
+
+@rule(chapter=14)
+def rprop_needs_no_tuning(bench: Bench) -> Contest:
+    """Over four decades of its one setting, RPROP reaches the goal more often than descent does.
+
+    The runs share out five guesses: first steps from 0.0001 to 1, and rates in four decades
+    around the pilot's.
+    """
+
+    def missed(runs: wb.Runs) -> Array:
+        return ~runs.succeeded
+
+    steps = [{"initial_step": step} for step in around(0.01, 10, steps=2)]
+    rates = [{"rate": rate} for rate in around(bench.rate, 10, steps=2)]
+    return Contest(
+        Rival("RPROP", bench.racing.but(optimizer=wb.Rprop()), guesses=steps),
+        Rival("descent", bench.racing, guesses=rates, keep_rate=True),
+        Measure("runs that miss the tight goal", MARGINS["success"], missed, missed),
+    )
+
+
+@rule(chapter=14)
+def rprop_needs_epoch_learning(bench: Bench) -> Contest:
+    """RPROP needs whole epochs: on small batches it ends at a higher training error.
+
+    Both train for 40 epochs, and the batches hold 8 patterns.
+    """
+    whole = bench.base.but(epochs=40)
+    return Contest(
+        tuned_rprop(whole, "whole epochs"),
+        tuned_rprop(whole.but(batch=8), "batches of 8"),
+        training_error(bench),
+    )

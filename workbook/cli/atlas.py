@@ -1,0 +1,105 @@
+"""`workbook atlas`: how the rules of thumb fare on many tables, or on yours."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+import textwrap
+from argparse import Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from workbook.atlas import Cell, Results
+    from workbook.data.dataset import Dataset
+
+FACTS = ("rule", "table", "recipe", "verdict", "estimate", "low", "high", "runs")
+
+
+def add_to(commands: Any) -> None:
+    about = "show how the rules of thumb fare on many tables, or try them on yours"
+    parser = commands.add_parser("atlas", help=about, description=about)
+    add = parser.add_argument
+    add("rules", metavar="RULE", nargs="*", help="the id of a claim; by default all")
+    add("--json", action="store_true", help="print a JSON list, with an object for each cell")
+    add("--seed", metavar="N", type=int, help="compute afresh; the stored results stay as they are")
+    add("--tables", metavar="NAME", nargs="+", action="extend", help="some tables of the panel")
+    add("--file", metavar="FILE", help="try the rules on this table")
+    add("--target", metavar="COLUMN", help="the column of FILE to predict")
+    parser.set_defaults(run=run)
+
+
+def run(options: Namespace) -> int:
+    from workbook import atlas
+
+    results = atlas.results(*options.rules)
+    tables = _tables(options)
+    if options.seed is None and options.file is None:
+        cells = [cell for cell in results if cell.table in tables]
+    else:
+        cells = _computed(results, tables, options.seed or 0)
+    results = atlas.Results(cells, results.rules)
+    if options.json:
+        listed = [cell for cell in cells if cell.applies or options.file]
+        print(json.dumps([_facts(cell) for cell in listed], indent=2, allow_nan=False))
+    elif options.rules:
+        print("\n\n".join(_wrapped(summary) for summary in results.summaries()))
+    else:
+        print(results)
+        print("For the statement and the details of one: workbook atlas RULE")
+    return 0
+
+
+def _tables(options: Namespace) -> dict[str, Dataset]:
+    from workbook.atlas.tables import select
+
+    if (options.file is None) != (options.target is None):
+        raise ValueError("--file and --target go together: name a table and its column to predict.")
+    if options.file is None:
+        return select(options.tables)
+    if options.tables:
+        raise ValueError("--tables chooses from the panel. Leave it out when you give --file.")
+    from workbook.own_data.reading import read_table
+
+    data = read_table(options.file, options.target)
+    for note in data.notes:
+        print(note, file=sys.stderr)
+    return {Path(options.file).name: data}
+
+
+def _computed(asked: Results, tables: dict[str, Dataset], seed: int) -> list[Cell]:
+    """Progress goes to standard error, a line for each cell."""
+    from workbook.atlas import RUNS, computing
+
+    jobs = computing.jobs_for(asked.rules.values(), tables, RUNS, seed)
+    cells = {}
+    try:
+        with computing.all_cores() as executor:
+            for number, cell in computing.finished(jobs, executor):
+                cells[number] = cell
+                where = f"{cell.rule} on {cell.table}, {cell.recipe}"
+                why = "" if cell.applies else f". {cell.evidence}"
+                print(f"[{len(cells)}/{len(jobs)}] {where}: {cell.verdict}{why}", file=sys.stderr)
+    except KeyboardInterrupt:
+        print("\nInterrupted. The same command goes on from here.", file=sys.stderr)
+        raise
+    return [cells[number] for number in sorted(cells)]
+
+
+def _facts(cell: Cell) -> dict[str, object]:
+    facts = {name: getattr(cell, name) for name in FACTS}
+    for name in ("estimate", "low", "high"):
+        if not math.isfinite(facts[name]):
+            facts[name] = None
+    if not cell.applies:
+        facts["reason"] = cell.evidence
+    return facts
+
+
+def _wrapped(summary: object) -> str:
+    lines = []
+    for line in str(summary).splitlines():
+        in_table = "  " in line
+        lines.append(line if in_table else textwrap.fill(line, 96, break_on_hyphens=False))
+    return "\n".join(lines)

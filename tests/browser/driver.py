@@ -113,8 +113,9 @@ class Server:
             return json.loads(reply.read() or "null")
 
     def write(self, name, *cells):
-        """Put a notebook of these code cells in the student's folder. Returns its name."""
-        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+        """Put a notebook in the student's folder, and return its name. A text is a code cell."""
+        cells = [nbformat.v4.new_code_cell(c) if isinstance(c, str) else c for c in cells]
+        notebook = nbformat.v4.new_notebook(cells=cells)
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
         return name
@@ -162,6 +163,20 @@ class Notebook:
     def run_all(self):
         self.command("notebook:run-all-cells")
         self.wait_until_idle()
+
+    def start_cell(self, code):
+        """Run code as a cell is run, but show nothing and do not wait."""
+        kernel = f"{PANEL}.sessionContext.session.kernel"
+        self.page.evaluate(f"code => {{ {kernel}.requestExecute({{code}}) }}", code)
+
+    @contextmanager
+    def narrow(self, width):
+        """A narrow window for the length of the block."""
+        self.page.set_viewport_size(LAPTOP | {"width": width})
+        try:
+            yield
+        finally:
+            self.page.set_viewport_size(LAPTOP)
 
     def restart(self):
         self.page.evaluate(f"async () => {{ await {PANEL}.sessionContext.restartKernel() }}")

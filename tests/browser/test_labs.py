@@ -1,7 +1,11 @@
-"""Labs, claims and exercises as a student meets them: in real Jupyter, in Chromium."""
+"""Labs, predictions, claims and exercises as a student meets them: in real Jupyter, in Chromium."""
 
+import io
+
+import nbformat
 import pytest
 from driver import expect
+from PIL import Image
 
 from workbook.publishing import chapters
 
@@ -17,25 +21,34 @@ from workbook.teaching.lab_view import VIEWS
 drawn = []
 gate = threading.Event()  # the lab waits here, for as long as a test keeps it shut
 gate.set()
+title = ""
+
+
+def never_yields(weights, objective):
+    while True:
+        objective.gradient(weights)
+    yield
 """
 LAB = """
 @wb.lab(
     "tiny",
     "A line that rises.",
     slope=wb.Slider("Slope", range(30), play=True),
-    mood=wb.Choice("Mood", ["calm", "busy", "broken"]),
+    mood=wb.Choice("Mood", ["calm", "busy", "broken", "stuck"]),
 )
 def tiny(slope=3, mood="calm", seed=0):
     drawn.append(slope)
     if mood == "broken":
         raise ValueError("No <b>such</b> line.")
+    if mood == "stuck":
+        wb.Experiment(wb.datasets.xor(), split=None, optimizer=never_yields).run(2)
     with progress() as bar:
         while mood == "busy" and not gate.wait(0.05):
             bar(0.5)
     gate.wait()
     figure, ax = wb.plots.panels(height=2)
     ax.plot([0, 1], [seed, slope])
-    ax.set(ylim=(0, 30), title=mood)
+    ax.set(ylim=(0, 30), title=title or mood)
     return figure
 """
 EXERCISE = 'wb.check("rprop-frozen", "a")'
@@ -43,6 +56,27 @@ CLAIM = """
 evidence = wb.lower([1, 2, 3, 2], than=9, measure="cost in $ and $")
 wb.claim("cheap", "It is <i>cheap</i>.", evidence, expected="fails")
 """
+TABLE = """
+from workbook.common.table import Table
+Table("Wide", ["a heading"] * 9, [["1,234.5 to 6,789.1"] * 9])
+"""
+FOLDED = {"jupyter": {"source_hidden": True}}
+ASKED = [
+    nbformat.v4.new_code_cell(
+        """wb.prediction(
+    "slope", "Is $a_1 * b_1 * c$ positive?", ["It is", "Never"], answer="It is", why="All rise."
+)""",
+        metadata=FOLDED,
+    ),
+    nbformat.v4.new_code_cell("# Folded\nprint('an output', 'that tells')", metadata=FOLDED),
+    nbformat.v4.new_markdown_cell("Prose that tells."),
+    nbformat.v4.new_markdown_cell("The next round."),
+]
+LINES = """cell => {
+    const text = document.createRange()
+    text.selectNodeContents(cell)
+    return text.getClientRects().length
+}"""
 WATCH = """box => {
     window.frames_seen = new Set()
     const picture = box.querySelector('.wb-picture'), caption = box.querySelector('i:not(.fa)')
@@ -57,7 +91,8 @@ WATCH = """box => {
 
 @pytest.fixture(scope="module")
 def notebook(browser, server):
-    with server.open(browser, server.write("tiny.ipynb", SETUP, LAB, EXERCISE, CLAIM)) as notebook:
+    name = server.write("tiny.ipynb", SETUP, LAB, EXERCISE, CLAIM, TABLE, *ASKED)
+    with server.open(browser, name) as notebook:
         notebook.run_all()
         assert notebook.errors() == []
         yield notebook
@@ -65,8 +100,8 @@ def notebook(browser, server):
 
 @pytest.fixture
 def lab(notebook):
-    """The tiny lab as it opens, with nothing drawn or remembered yet."""
-    notebook.evaluate("gate.set(), VIEWS['tiny'].reset(), VIEWS['tiny'].remembered.cache_clear()")
+    """The tiny lab as it opens, with no other picture remembered."""
+    notebook.evaluate("gate.set(), VIEWS['tiny'].remembered.clear(), VIEWS['tiny'].reset()")
     drawn(notebook)
     notebook.evaluate("drawn.clear()")
     return notebook.lab("tiny")
@@ -163,6 +198,59 @@ def test_play_steps_through_the_values(notebook, lab):
     assert drawn(notebook)[-1] == 0
 
 
+def test_reset_stops_the_play(notebook, lab):
+    lab.box.locator(".widget-play button").first.click()
+    wait_for_kernel(notebook, "max(drawn, default=0) >= 5")
+    lab.press("Reset")
+    expect(lab.box.locator(".widget-play .fa-play")).to_be_visible()
+    notebook.page.wait_for_timeout(1200)  # two beats
+    expect(lab.box.locator(".widget-readout")).to_have_text("3")
+
+
+@pytest.mark.parametrize("by", ["the toolbar", "its own button"])
+def test_a_cell_draws_beside_a_lab_that_never_ends_and_the_lab_can_be_stopped(notebook, lab, by):
+    lab.box.get_by_label("Mood").select_option("stuck")
+    lab.box.get_by_role("progressbar").wait_for()
+    notebook.start_cell(f"wb.plots.figure.png(wb.plots.panels()[0]); done = {by!r}")
+    assert notebook.evaluate("done") == repr(by)
+    if by == "the toolbar":
+        notebook.command("notebook:interrupt-kernel")
+    else:
+        lab.press("Stop")
+    expect(lab.box.get_by_role("alert")).to_contain_text("Stopped")
+    wait_for_kernel(notebook, "not VIEWS['tiny'].job.thread.is_alive()")
+    lab.box.get_by_role("progressbar").wait_for(state="detached")
+
+
+def test_a_narrow_window_keeps_pictures_sliders_and_numbers_readable(notebook, lab):
+    lab.press("Pin")
+    pinned = lab.box.locator(".wb-pinned img")
+    pinned.wait_for()
+    for width in (1000, 640):
+        with notebook.narrow(width):
+            notebook.page.wait_for_timeout(500)
+            notebook.lab("tiny")
+            room = lab.box.bounding_box()["width"]
+            assert pinned.bounding_box()["width"] > 0.9 * room
+            assert lab.picture.bounding_box()["width"] > 0.9 * room
+            assert lab.box.locator(".noUi-base").bounding_box()["width"] > 80
+            notebook.scroll_to("Table(")
+            cell = notebook.page.get_by_role("cell", name="1,234.5").first
+            assert cell.evaluate(LINES) == 1
+
+
+def test_pictures_follow_the_dark_theme(notebook, lab):
+    def corner():
+        return Image.open(io.BytesIO(lab.picture.screenshot())).convert("L").getpixel((3, 3))
+
+    assert corner() > 240
+    for scheme, light in [("dark", "false"), ("light", "true")]:
+        notebook.page.emulate_media(color_scheme=scheme)
+        notebook.page.locator(f"body[data-jp-theme-light={light}]").wait_for(state="attached")
+        notebook.wait_until_idle()
+        assert (corner() > 240) if light == "true" else (corner() < 40)
+
+
 def test_a_pinned_picture_stays_beside_the_next(lab):
     lab.press("Pin")
     pinned = lab.box.get_by_alt_text("Pinned. Slope: 3; Mood: calm; seed: 0")
@@ -194,6 +282,47 @@ def test_save_figure_downloads_files(lab):
         assert download.value.path().read_bytes().startswith(start)
 
 
+def test_save_figure_gives_the_picture_on_the_screen_after_an_edit(notebook, lab):
+    with lab.changing():
+        lab.step()
+    notebook.start_cell("title = 'edited'")
+    assert notebook.evaluate("title") == "'edited'"
+    lab.press("Save figure")
+    with lab.page.expect_download() as download:
+        lab.box.get_by_role("link", name="svg").click()
+    notebook.start_cell("title = ''")
+    assert ">calm<" in download.value.path().read_text(encoding="utf-8")
+    assert drawn(notebook) == [4]
+
+
+def test_a_prediction_covers_its_answer_until_a_choice_is_made(notebook):
+    page = notebook.page
+    notebook.scroll_to("wb.prediction")
+    card = page.locator(".wb-prediction")
+    telling = [page.get_by_text(words) for words in ("an output that tells", "Prose that tells")]
+
+    def press(label, then_shown):
+        card.get_by_role("button", name=label).press("Enter")
+        for part in telling:
+            expect(part.last).to_be_visible(visible=then_shown)
+        expect(page.get_by_role("paragraph").get_by_text("The next round.")).to_be_visible()
+
+    expect(card.locator("mjx-container")).to_have_count(1)
+    assert "All rise" not in page.locator(".jp-Notebook").inner_text()
+    press("Uncover the whole chapter", then_shown=True)
+    press("Cover the chapter again", then_shown=False)
+    press("Never", then_shown=True)
+    expect(card.get_by_role("status")).to_have_text(
+        "✘ Not so. The answer is “It is”. All rise.", use_inner_text=True
+    )
+    wait_for_kernel(notebook, "wb.teaching.predictions.states() == {'slope': 'wrong'}")
+    page.wait_for_timeout(300)  # for the kernel's copy of the card
+    press("Ask me again", then_shown=False)
+    wait_for_kernel(notebook, "wb.teaching.predictions.states() == {'slope': 'open'}")
+    page.wait_for_timeout(300)
+    press("Skip", then_shown=True)
+
+
 def test_an_error_is_shown_in_place_and_goes_away(notebook, lab):
     lab.box.get_by_label("Mood").select_option("broken")
     assert "No <b>such</b> line." in lab.box.get_by_role("alert").inner_text()
@@ -219,20 +348,33 @@ def test_an_overturned_claim_says_so_calmly_and_its_text_stays_text(notebook):
         expect(claim).to_contain_text(words)
 
 
-def test_the_next_day_there_is_a_still_and_running_wakes_it(browser, server):
-    name = server.write("saved.ipynb", SETUP, LAB)
+def test_the_next_day_the_students_pictures_and_choices_are_there(browser, server):
+    asked = ASKED[0].source.replace("positive", "above zero")
+    name = server.write("saved.ipynb", SETUP, LAB, asked, "'covered'")
     with server.open(browser, name) as notebook:
         notebook.run_all()
-        notebook.lab("tiny")
+        lab = notebook.lab("tiny")
+        lab.press("Pin")
+        with lab.changing():
+            lab.step()
+        notebook.scroll_to("wb.prediction")
+        notebook.page.get_by_role("button", name="It is").click()
+        wait_for_kernel(notebook, "wb.teaching.predictions.states() == {'slope': 'right'}")
+        drawn(notebook)
+        notebook.page.wait_for_timeout(300)
         notebook.command("docmanager:save")
     with server.open(browser, name) as notebook:
         page = notebook.page
         notebook.scroll_to("wb.lab")
         page.get_by_alt_text("A line that rises.").wait_for()
-        page.get_by_text("This is a still picture").wait_for()
-        page.get_by_text("model not found").wait_for(state="attached")
-        expect(page.get_by_text("model not found")).to_be_hidden()
+        for words in ("Slope: 4; Mood: calm; seed: 0", "Pinned. Slope: 3", "Run → Run All Cells"):
+            page.get_by_text(words).wait_for()
+        page.get_by_text("model not found").first.wait_for(state="attached")
+        expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
         notebook.run_all()
+        assert notebook.errors() == []
+        assert notebook.evaluate("wb.teaching.predictions.states()") == "{'slope': 'right'}"
+        expect(page.locator(".wb-prediction")).to_have_attribute("data-choice", "a")
         lab = notebook.lab("tiny")
         with lab.changing():
             lab.step()

@@ -1,14 +1,24 @@
 """Labs without a browser. tests/browser tries them as a student meets them."""
 
 import threading
+from base64 import b64decode, b64encode
 
 import pytest
 from matplotlib.figure import Figure
 
 import workbook as wb
 from workbook.common.progress import Bar, progress
-from workbook.teaching import lab_view
+from workbook.teaching import lab_memory, lab_view, painter, records
+from workbook.teaching.player import Player
 from workbook.teaching.records import MIME
+
+
+@pytest.fixture
+def shown(shown, monkeypatch):
+    """A cell's outputs, and after them each update of one."""
+    monkeypatch.setattr(records, "show", lambda bundle, **how: shown.append(bundle))
+    monkeypatch.setattr(lab_view, "AT_REST", 0)
+    return shown
 
 
 @pytest.fixture
@@ -125,9 +135,9 @@ def test_the_memory_of_pictures_is_bounded(line, drawn, shown, monkeypatch):
     assert [slope for slope, _, _ in drawn] == [2, 0, 1, 3, 0]
 
 
-def test_running_a_cell_makes_remembered_pictures_stale(view, drawn, monkeypatch):
+def test_running_a_cell_makes_remembered_pictures_stale(view, drawn):
     move(view, slope=3)
-    monkeypatch.setattr(lab_view, "get_ipython", lambda: type("Shell", (), {"execution_count": 9}))
+    lab_memory.forget()
     move(view, slope=2)
     move(view, slope=3)
     assert [slope for slope, _, _ in drawn] == [2, 3, 2, 3]
@@ -158,10 +168,58 @@ def test_a_move_ends_the_work_in_hand_and_skips_what_is_stale(shown, monkeypatch
     assert (begun, finished) == ([0, 1, 4], [0, 4])
 
 
+def test_work_that_never_reports_is_interrupted_by_the_next_move(shown, monkeypatch):
+    monkeypatch.setattr(painter, "GRACE", 0.01)
+    started = threading.Event()
+
+    @wb.lab("stuck", "", n=wb.Slider("N", range(3)))
+    def stuck(n=0):
+        while n == 1:
+            started.set()
+        return Figure((0.5, 0.5))
+
+    view = stuck.show()
+    view.controls["n"].index = 1
+    endless = view.job
+    started.wait(60)
+    move(view, n=2)
+    endless.outcome.result(60)
+    assert view.shown.state.positions == (2,)
+
+
+def test_the_still_follows_the_screen(view, shown):
+    press(view, "Pin")
+    picture = move(view, slope=4)
+    still = shown[-1]
+    assert b64decode(still["image/png"]) == picture
+    for words in ("Slope: 4; Mood", "line(slope=4", "Pinned. Slope: 2"):
+        assert words in still["text/html"]
+
+
+def test_a_picture_from_memory_is_saved_as_it_is_once_a_cell_has_run(view, drawn):
+    move(view, slope=3)
+    picture = move(view, slope=2)
+    lab_memory.forget()
+    press(view, "Save figure")
+    assert b64encode(picture).decode() in view.message.value
+    assert len(drawn) == 2
+
+
+def test_play_waits_for_each_picture_and_starts_again_from_the_end():
+    slider, ready = wb.Slider("N", range(3)).widget(2), [True]
+    player = Player(slider, lambda: ready[0])
+    player.buttons.playing = True
+    seen = []
+    for ready[0] in (True, False, True, True, True):
+        player.buttons.value += 1
+        seen.append(slider.index)
+    assert (seen, player.buttons.playing) == ([0, 0, 1, 2, 2], False)
+
+
 def test_the_code_shown_draws_the_picture_shown(view, line, drawn):
     move(view, slope=4, mood=1)
     press(view, "New seed")
-    eval(line.code(view.settings(view.shown)), {"line": line})
+    eval(line.code(view.settings(view.shown.state)), {"line": line})
     assert drawn[-2:] == [(4, ":", 8)] * 2
 
 

@@ -48,6 +48,13 @@ def in_notebook() -> bool:
     return "IPython" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
 
 
+def as_bar(share: float | None) -> str:
+    """A bar as HTML. With no share, it only shows that work goes on."""
+    if share is None:
+        return "<label>Working <progress></progress></label>"
+    return f'<label>Training <progress value="{share:.2f}"></progress></label>'
+
+
 def _in_notebook() -> Show:
     from IPython.display import DisplayHandle
 
@@ -56,8 +63,7 @@ def _in_notebook() -> Show:
 
     def show(share: float | None) -> None:
         nonlocal send
-        bar = f'<label>Training <progress value="{share or 0:.2f}"></progress></label>'
-        send({"text/html": "" if share is None else bar, "text/plain": ""}, raw=True)
+        send({"text/html": "" if share is None else as_bar(share), "text/plain": ""}, raw=True)
         send = handle.update
 
     return show

@@ -20,6 +20,9 @@ from workbook.plots.themes import themed
 
 FORMATS = ("png", "svg", "pdf")
 _UNDATED = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+# Light and dark change places and hues stay, so stills follow the theme too, with no kernel.
+_IN_THE_DARK = """<style>
+[data-jp-theme-light=false] .wb-drawn {filter: invert(0.933) hue-rotate(180deg)}</style>"""
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -92,8 +95,12 @@ def export(figure: matplotlib.figure.Figure, kind: str) -> bytes:
 
 
 def img(picture: bytes, description: str) -> str:
+    """A picture as HTML, which follows Jupyter into its dark theme."""
     source = f"data:image/png;base64,{b64encode(picture).decode()}"
-    return f'<img src="{source}" alt="{escape(description)}" style="max-width:100%">'
+    tag = (
+        f'<img src="{source}" alt="{escape(description)}" style="max-width:100%" class="wb-drawn">'
+    )
+    return tag if themes.current() == "dark" else tag + _IN_THE_DARK
 
 
 def _plain_log_ticks(ax: Axes) -> None:

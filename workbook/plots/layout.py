@@ -3,8 +3,10 @@
 import math
 from typing import Any
 
+import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
+from matplotlib.text import Text
 
 REMEMBERED = 256
 LEGEND_LETTERS = 92  # what fits across a figure; a legend's key takes the room of 7
@@ -20,12 +22,13 @@ class RememberedLayout(ConstrainedLayoutEngine):
 
     def execute(self, fig: Figure) -> None:
         key = _arrangement(fig)
-        if key not in self._known:
+        positions = self._known.get(key)
+        if positions is None:
             if len(self._known) >= REMEMBERED:
                 self._known.clear()
             super().execute(fig)
-            self._known[key] = [ax.get_position(original=True) for ax in fig.axes]
-        for ax, position in zip(fig.axes, self._known[key], strict=True):
+            positions = self._known[key] = [ax.get_position(original=True) for ax in fig.axes]
+        for ax, position in zip(fig.axes, positions, strict=True):
             ax.set_position(position)
             ax.set_in_layout(True)
 
@@ -61,13 +64,36 @@ def add_legend(figure: Figure, keys: dict[str, Any]) -> None:
 
 def _arrangement(fig: Figure) -> str:
     """All that decides the layout. The words of a title do not, but its lines do."""
-    parts: list[Any] = [fig.get_size_inches().tolist(), fig.dpi, [t.get_text() for t in fig.texts]]
-    parts += [(len(legend.texts), legend._ncols) for legend in fig.legends]  # type: ignore[attr-defined]
+    parts: list[Any] = [fig.get_size_inches().tolist(), fig.dpi]
+    parts += [_room(text) for text in fig.texts]
+    for legend in fig.legends:
+        parts += [legend._ncols, [_room(text) for text in legend.texts]]  # type: ignore[attr-defined]
     for ax in fig.axes:
-        parts += [ax.get_subplotspec(), ax.axison, ax.get_aspect(), ax.get_legend() is None]
-        parts += [getattr(ax.get_gridspec(), "get_width_ratios", list)()]
-        parts += [len(ax.get_title().splitlines()), [t.get_position() for t in ax.texts]]
+        parts += [ax.get_subplotspec(), ax.axison, ax.get_aspect(), ax.get_box_aspect()]
+        grid = ax.get_gridspec()
+        if grid:
+            parts += [grid.get_width_ratios(), grid.get_height_ratios()]
+        for text in ax.get_children():
+            if isinstance(text, Text):  # titles and notes
+                parts += [_room(text), text.get_position()]
+        parts += [ax.titleOffsetTrans.get_matrix().tolist()]  # type: ignore[attr-defined]
+        if own := ax.get_legend():
+            anchor = own.get_bbox_to_anchor().transformed(ax.transAxes.inverted())
+            parts += [np.round(anchor.bounds, 3).tolist(), [t.get_text() for t in own.texts]]
+        parts += [len(text.get_text()) for text in ax.texts]
         for axis in (ax.xaxis, ax.yaxis):
-            labels = axis.get_major_formatter().format_ticks(list(axis.get_majorticklocs()))
-            parts += [axis.get_label_text(), list(axis.get_view_interval()), labels]
+            places = list(axis.get_majorticklocs())
+            parts += [list(axis.get_view_interval()), axis.get_tick_params()]
+            parts += [axis.get_major_formatter().format_ticks(places)]
+            parts += [_room(tick.label1) for tick in axis.get_major_ticks(len(places))]
+            parts += [axis.get_minor_formatter().format_ticks(list(axis.get_minorticklocs()))]
+            parts += [axis.get_label_text(), _room(axis.label), axis.labelpad]
+            parts += [axis.get_label_position()]
     return repr(parts)
+
+
+def _room(text: Text) -> tuple[Any, ...]:
+    """What decides the room that a text takes, apart from its words."""
+    lines = len(text.get_text().splitlines())
+    alignment = text.get_horizontalalignment(), text.get_verticalalignment()
+    return lines, text.get_fontsize(), text.get_rotation(), alignment, text.get_visible()

@@ -3,7 +3,8 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 import matplotlib
@@ -63,12 +64,16 @@ THEMES: dict[str, Any] = {
 }
 WIDESCREEN = ("slides", "dark")  # 16:9, whatever height a figure asks for
 
-_lock = threading.RLock()  # matplotlib's settings are global, and a lab may draw on a thread
-_active: list[str] = []
+# matplotlib's settings are global, and a lab draws on a thread beside the cells. Threads share the
+# theme: the first block to open applies it, and the last to close takes it away. None waits.
+_open_blocks: list[str] = []  # their themes, in all threads
+_applied = ExitStack()
+_lock = threading.Lock()
+_current: ContextVar[str | None] = ContextVar("theme", default=None)
 
 
 def current() -> str:
-    return _active[-1] if _active else os.environ.get("WORKBOOK_THEME", "notebook")
+    return _current.get() or os.environ.get("WORKBOOK_THEME", "notebook")
 
 
 def __getattr__(name: str) -> float:
@@ -81,15 +86,27 @@ def __getattr__(name: str) -> float:
 @contextmanager
 def themed(name: str | None = None) -> Iterator[None]:
     """Use a theme inside a `with` block or a decorated function, and change nothing outside."""
+    name = name or current()
+    checks.one_of("theme", name, THEMES)
+    outer = _current.set(name)
+    try:
+        with _following_the_newest_block():
+            _open_blocks.append(name)
+        yield
+    finally:
+        with _following_the_newest_block():
+            _open_blocks.reverse()  # so that the newest block of this theme is the one removed
+            _open_blocks.remove(name)
+            _open_blocks.reverse()
+        _current.reset(outer)
+
+
+@contextmanager
+def _following_the_newest_block() -> Iterator[None]:
     with _lock:
-        name = name or current()
-        checks.one_of("theme", name, THEMES)
-        if _active[-1:] == [name]:
-            yield
-            return
-        _active.append(name)
-        try:
-            with matplotlib.rc_context(THEMES[name]):
-                yield
-        finally:
-            _active.pop()
+        before = _open_blocks[-1:]
+        yield
+        if _open_blocks[-1:] != before:
+            _applied.close()
+            if _open_blocks:
+                _applied.enter_context(matplotlib.rc_context(THEMES[_open_blocks[-1]]))

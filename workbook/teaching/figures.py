@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from workbook.common.progress import in_notebook
 from workbook.common.table import as_html
-from workbook.plots.faults import faults
 from workbook.plots.figure import img, png
 from workbook.plots.themes import themed
 from workbook.teaching import records
@@ -24,7 +23,8 @@ def figure(name: str, caption: str) -> Callable[[Draw], Draw]:
     def decorate(draw: Draw) -> Draw:
         if in_notebook():
             drawn = drawn_by(draw)
-            records.show(still("figure", name, caption, drawn, png(drawn)))
+            shown = still("figure", name, caption, png(drawn))
+            records.show(shown | records.of_figure("figure", name, drawn, caption=caption))
         return draw
 
     return decorate
@@ -44,14 +44,10 @@ def drawn_by(draw: Callable[..., Any], **settings: Any) -> Figure:
     return drawn
 
 
-def still(
-    kind: str, name: str, caption: str, drawn: Figure, picture: bytes, hint: str = "", **facts: Any
-) -> dict[str, Any]:
+def still(kind: str, name: str, caption: str, picture: bytes, below: str = "") -> dict[str, Any]:
     """A picture with its caption, as an output that needs no kernel."""
     html = (
         f'<div class="wb-{kind} wb-{kind}-{name} tex2jax_ignore mathjax_ignore">'
-        f"{img(picture, caption)}<p><i>{as_html(caption)}</i></p>{hint}</div>"
+        f"{img(picture, caption)}<p><i>{as_html(caption)}</i></p>{below}</div>"
     )
-    bundle = {"text/html": html, "image/png": b64encode(picture).decode(), "text/plain": caption}
-    found = faults(drawn) if records.strict() else []
-    return bundle | records.record(kind, name, drawn, caption=caption, faults=found, **facts)
+    return {"text/html": html, "image/png": b64encode(picture).decode(), "text/plain": caption}

@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
+import secrets
+import threading
 from base64 import b64encode
-from collections.abc import Callable
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from functools import lru_cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
+from matplotlib.figure import Figure
 from traitlets import Unicode
 
-from workbook.common.progress import progress
+from workbook.common.progress import PATIENCE, as_bar, progress
 from workbook.common.table import as_html
 from workbook.plots.figure import FORMATS, export, img, png
-from workbook.teaching import records
+from workbook.teaching import lab_memory, records
 from workbook.teaching.figures import still
-from workbook.teaching.lab_style import HINT, live_style
-
-if TYPE_CHECKING:
-    from workbook.teaching.labs import Lab
+from workbook.teaching.lab_function import LabFunction
+from workbook.teaching.lab_style import footer, live_style
+from workbook.teaching.painter import Dropped, Job, Painter
+from workbook.teaching.player import Player
 
 REMEMBERED = 48  # pictures of about 100 kB each
+AT_REST = 0.3  # seconds without a move, after which the notebook's still is brought up to date
 VIEWS: dict[str, LabView] = {}  # by name: running a cell again closes the view that it replaces
-
-# Labs draw on a thread of their own. So the kernel hears of every move at once, and work that a
-# later move has made stale can be dropped.
-_painter = ThreadPoolExecutor(1, "lab")
 
 
 class State(NamedTuple):
@@ -35,7 +34,16 @@ class State(NamedTuple):
 
     positions: tuple[int, ...]  # of the controls
     seed: int | None
-    cells_run: int  # any cell that has run may have changed what the lab uses
+    era: int  # any cell that has run may have changed what the lab uses
+    kept: tuple[int, ...] = ()  # earlier positions, in a lab that compares two settings
+
+
+class Shown(NamedTuple):
+    """What is on the screen. A picture from memory has no figure."""
+
+    state: State
+    picture: bytes
+    figure: Figure | None
 
 
 class Picture(widgets.Image):
@@ -46,46 +54,60 @@ class Picture(widgets.Image):
 
 
 class LabView:
-    def __init__(self, lab: Lab) -> None:
-        self.lab, self.seed, self.resetting = lab, lab.first.get("seed"), False
+    def __init__(self, lab: LabFunction) -> None:
+        self.lab, self.seed = lab, lab.first.get("seed")
         self.controls = {
             argument: control.widget(control.index(lab.first[argument]))
             for argument, control in lab.controls.items()
         }
+        self.moving_many = False
         for control in self.controls.values():
             control.observe(lambda change: self.refresh(), "index")
-        self.first = self.wanted = self.shown = self._state()
-        self.first_picture = b""
-        self.remembered = lru_cache(REMEMBERED)(lambda state: png(lab(**self.settings(state))))
-        self.job: Future[None] | None = None  # the last work given to the painter
-
-        self.seeded = "seed" in lab.first and "seed" not in lab.controls
-        about_seed = "Other random numbers" if self.seeded else "Nothing here is drawn anew"
-        self.buttons = {
-            label: _button(label, tooltip, action)
-            for label, tooltip, action in [
-                ("Pin", "Keep this picture, to compare the next with", self.pin),
-                ("New seed", about_seed, self.reseed),
-                ("Reset", "Back to the first settings", self.reset),
-                ("Save figure", "Download this picture", self.save),
-                ("Show code", "The call that draws this picture", self.show_code),
-            ]
+        self.players = {
+            argument: Player(self.controls[argument], ready=lambda: self.shown.state == self.wanted)
+            for argument, control in lab.controls.items()
+            if control.play
         }
-        self.buttons["New seed"].disabled = not self.seeded
-        self.picture = Picture(tooltip=lab.caption).add_class("wb-picture")
+        self.first = self.wanted = self.state()
+        self.shown = Shown(self.first, b"", None)
+        self.remembered: dict[State, bytes] = {}
+        self.painter = Painter()
+        self.job: Job | None = None  # the last work given to the painter
+        self.still_id = secrets.token_hex(8)
+        self.record: dict[str, Any] = {}
+
+        self.buttons = self.make_buttons()
+        self.picture = Picture(tooltip=lab.caption).add_class("wb-picture").add_class("wb-drawn")
         self.pinned, self.code, self.message, self.status = (widgets.HTML() for _ in range(4))
-        self.links: list[Any] = []
-        controls = [self._with_play(argument) for argument in self.controls]
+        stop = button("Stop", "Give up this picture", self.stop)
+        working = row("wb-working", self.status, stop)
         self.box = widgets.VBox(
             [
-                _row("wb-controls", *controls),
-                _row("wb-buttons", *self.buttons.values(), self.status, self.code, self.message),
-                _row("wb-pictures", self.picture, self.pinned.add_class("wb-pinned")),
+                self.lay_out_controls(),
+                row("wb-buttons", *self.buttons.values(), working, self.code, self.message),
+                row("wb-pictures", self.picture, self.pinned.add_class("wb-pinned")),
                 widgets.HTML(f"<i>{as_html(lab.caption)}</i>{live_style(lab.name)}"),
             ]
         )
         for name in ("wb-live", f"wb-live-{lab.name}", "tex2jax_ignore", "mathjax_ignore"):
             self.box.add_class(name)
+
+    def make_buttons(self) -> dict[str, widgets.Button]:
+        about_seed = "Other random numbers" if self.lab.seeded else "Nothing here is drawn anew"
+        buttons = [
+            button("Pin", "Keep this picture, to compare the next with", self.pin),
+            button("New seed", about_seed, self.reseed, disabled=not self.lab.seeded),
+            button("Reset", "Back to the first settings", self.reset),
+            button("Save figure", "Download this picture", self.save),
+            button("Show code", "The code behind this picture", self.show_code),
+        ]
+        return {made.description: made for made in buttons}
+
+    def lay_out_controls(self) -> widgets.Box:
+        parts = []
+        for argument, control in self.controls.items():
+            parts.append(self.players[argument].box if argument in self.players else control)
+        return row("wb-controls", *parts)
 
     def show(self) -> None:
         """Show the live lab, and behind it a still picture for wherever widgets do not run."""
@@ -93,11 +115,12 @@ class LabView:
         if lab.name in VIEWS:
             VIEWS[lab.name].close()
         VIEWS[lab.name] = self
+        _let_the_toolbar_stop_labs()
         records.show(self.box._repr_mimebundle_() | {"text/plain": ""})
         try:
             with progress(self._show_progress):
-                drawn = lab(**lab.first)
-            self.picture.value = self.first_picture = png(drawn)
+                figure = lab.figure(lab.first)
+            self._put(Shown(self.first, png(figure), figure))
         except Exception as error:
             self._fail(error)
             records.show(
@@ -105,140 +128,205 @@ class LabView:
                 | records.record("error", lab.name, None, message=_in_words(error))
             )
             return
-        facts = {"settings": self.in_words(self.first), "code": lab.code(lab.first)}
-        records.show(still("lab", lab.name, lab.caption, drawn, self.first_picture, HINT, **facts))
+        facts = {"settings": lab.in_words(lab.first), "code": lab.code(lab.first)}
+        self.record = records.of_figure("lab", lab.name, figure, caption=lab.caption, **facts)
+        records.show(self._still(), display_id=self.still_id)
+
+    def state(self) -> State:
+        """What the controls now say."""
+        positions = tuple(control.index for control in self.controls.values())
+        return State(positions, self.seed, lab_memory.era())
 
     def settings(self, state: State) -> dict[str, Any]:
         """The arguments for the lab's function."""
-        controls = zip(self.lab.controls.items(), state.positions, strict=True)
-        chosen = {argument: control.values[i] for (argument, control), i in controls}
-        return self.lab.first | ({"seed": state.seed} if self.seeded else {}) | chosen
-
-    def in_words(self, state: State) -> str:
-        controls = zip(self.lab.controls.values(), state.positions, strict=True)
-        words = [f"{control.label}: {control.names[i]}" for control, i in controls]
-        return "; ".join(words + [f"seed: {state.seed}"] * self.seeded)
+        settings = dict(self.lab.first)
+        for (argument, control), i in zip(self.lab.controls.items(), state.positions, strict=True):
+            settings[argument] = control.values[i]
+        if self.lab.seeded:
+            settings["seed"] = state.seed
+        return settings
 
     def refresh(self) -> None:
-        """Draw what the controls now say."""
-        if not self.resetting:
-            self.wanted = self._state()
-            self._in_turn(self._draw, self.wanted)
+        if not self.moving_many:
+            self.wanted = state = self.state()
+            self._start(lambda job: self._draw(state, job))
 
     def pin(self) -> None:
-        pinning = not self.pinned.value
-        words = f"Pinned. {self.in_words(self.shown)}"
-        picture = img(bytes(self.picture.value), words)
-        self.pinned.value = f"{picture}<br><b>{as_html(words)}</b>" * pinning
-        self.buttons["Pin"].description = "Unpin" if pinning else "Pin"
+        if self.pinned.value:
+            self.pinned.value, self.buttons["Pin"].description = "", "Pin"
+        elif self.shown.picture:
+            words = f"Pinned. {self.lab.in_words(self.settings(self.shown.state))}"
+            self.pinned.value = f"{img(self.shown.picture, words)}<br><b>{as_html(words)}</b>"
+            self.buttons["Pin"].description = "Unpin"
+        self._update_still()
 
     def reseed(self) -> None:
         self.seed = (self.seed or 0) + 1
         self.refresh()
 
     def reset(self) -> None:
-        self.resetting, self.seed = True, self.first.seed  # one picture, not one for each control
+        self._pause()
+        self.seed = self.first.seed
+        self.moving_many = True  # one picture, not one for each control
         for control, position in zip(self.controls.values(), self.first.positions, strict=True):
             control.index = position
-        self.resetting = False
+        self.moving_many = False
         if self.pinned.value:
             self.pin()
         self.refresh()
 
     def save(self) -> None:
-        self._in_turn(self._offer_files, self.wanted)
+        self._pause()
+        self._start(self._offer_files)
 
     def show_code(self) -> None:
-        showing = not self.code.value
-        self.code.value = self._call() * showing
-        self.buttons["Show code"].description = "Hide code" if showing else "Show code"
+        if self.code.value:
+            self.code.value, self.buttons["Show code"].description = "", "Show code"
+        else:
+            self.code.value, self.buttons["Show code"].description = self._code(), "Hide code"
+
+    def stop(self) -> None:
+        """Give up the picture that is being made, if there is one."""
+        self._pause()
+        if self.job and not self.job.outcome.done() and self.shown.state != self.wanted:
+            self.painter.stop()
+            self.status.value = ""
+            self._alert("Stopped. The picture is of earlier settings. Move a control to go on.")
 
     def close(self) -> None:
-        self.wanted = State((), None, -1)  # drops the work that is waiting
-        self.remembered.cache_clear()
-        for link in self.links:
-            link.close()
+        self.stop()
+        self.record = {}
+        self.remembered.clear()
         _close(self.box)
 
-    def _state(self) -> State:
-        positions = tuple(control.index for control in self.controls.values())
-        return State(positions, self.seed, getattr(get_ipython(), "execution_count", 0))
-
-    def _in_turn(self, work: Callable[[State], None], state: State) -> None:
-        """Give work to the painter. It is skipped, or given up, once `state` is not wanted."""
-
-        def report(share: float | None) -> None:
-            if share is not None and state != self.wanted:
-                raise CancelledError
-            self._show_progress(share)
-
-        def job() -> None:
+    def _start(self, work: Callable[[Job], None]) -> None:
+        def watched(job: Job) -> None:
             try:
-                with progress(report):
-                    if state == self.wanted:
-                        work(state)
-            except CancelledError:
-                pass
+                with self._showing_progress(job):
+                    work(job)
             except Exception as error:
                 self._fail(error)
+            if not job.dropped.wait(AT_REST):
+                self._update_still()
 
-        self.job = _painter.submit(job)
+        self.job = self.painter.start(watched)
 
-    def _draw(self, state: State) -> None:
-        picture = (state == self.first and self.first_picture) or self.remembered(state)
-        self.picture.value, self.shown, self.message.value = picture, state, ""
+    @contextmanager
+    def _showing_progress(self, job: Job) -> Iterator[None]:
+        """Long work gets a bar, and is given up once dropped. Work that never reports gets one."""
+
+        def report(share: float | None) -> None:
+            if share is not None:
+                if job.dropped.is_set():
+                    raise Dropped
+                self._show_progress(share)
+
+        timer = threading.Timer(PATIENCE, setattr, (self.status, "value", as_bar(None)))
+        timer.start()
+        try:
+            with progress(report):
+                yield
+        finally:
+            timer.cancel()
+            timer.join()
+            if self.painter.at_work in (job, None):
+                self.status.value = ""
+
+    def _draw(self, state: State, job: Job) -> None:
+        if state in self.remembered:
+            self._put(Shown(state, self.remembered[state], None))
+        else:
+            figure = self.lab.figure(self.settings(state))
+            self._put(Shown(state, png(figure), figure))
+
+    def _put(self, shown: Shown) -> None:
+        self.picture.value, self.shown, self.message.value = shown.picture, shown, ""
         if self.code.value:
-            self.code.value = self._call()
+            self.code.value = self._code()
+        if shown.state.era != next(iter(self.remembered), shown.state).era:
+            self.remembered.clear()
+        self.remembered[shown.state] = shown.picture
+        if len(self.remembered) > REMEMBERED:
+            del self.remembered[next(iter(self.remembered))]
 
-    def _offer_files(self, state: State) -> None:
+    def _offer_files(self, job: Job) -> None:
         """The links hold the files themselves, so they work on Binder too."""
-        drawn = self.lab(**self.settings(state))
-        files = {kind: b64encode(export(drawn, kind)).decode() for kind in FORMATS}
-        self.message.value = "Download as " + " · ".join(
-            f'<a download="{self.lab.name}.{kind}" '
-            f'href="data:application/octet-stream;base64,{data}">{kind.upper()}</a>'
-            for kind, data in files.items()
-        )
+        if self.shown.state != self.wanted:  # the button was pressed before the picture came
+            self._draw(self.wanted, job)
+        state, picture, figure = self.shown
+        if figure is None and state.era == lab_memory.era():
+            figure = self.lab.figure(self.settings(state))
+        if figure is None:
+            files = {"png": picture}
+            more = ". A cell has run since it was drawn. For SVG or PDF, move a control first."
+        else:
+            files, more = {kind: export(figure, kind) for kind in FORMATS}, ""
+        links = [
+            f'<a download="{self.lab.name}.{kind}" href="data:application/octet-stream;base64,'
+            f'{b64encode(file).decode()}">{kind.upper()}</a>'
+            for kind, file in files.items()
+        ]
+        self.message.value = f"Download as {' · '.join(links)}{more}"
 
-    def _call(self) -> str:
-        return f"<code>{as_html(self.lab.code(self.settings(self.shown)))}</code>"
+    def _still(self) -> dict[str, Any]:
+        """What a saved notebook keeps: the pictures on the screen, and their settings."""
+        lab, settings = self.lab, self.settings(self.shown.state)
+        below = footer(lab.in_words(settings), lab.code(settings), self.pinned.value)
+        return still("lab", lab.name, lab.caption, self.shown.picture, below) | self.record
+
+    def _update_still(self) -> None:
+        if self.record:
+            records.show(self._still(), display_id=self.still_id, update=True)
+
+    def _code(self) -> str:
+        return f"<code>{as_html(self.lab.code(self.settings(self.shown.state)))}</code>"
+
+    def _pause(self) -> None:
+        for player in self.players.values():
+            player.pause()
 
     def _fail(self, error: Exception) -> None:
-        words = f"These settings could not be drawn. {_in_words(error)}"
-        self.message.value = f'<span role="alert">⚠ {as_html(words)}</span>'
+        self._pause()
+        self._alert(f"These settings could not be drawn. {_in_words(error)}")
         if records.strict():
             raise error
 
+    def _alert(self, words: str) -> None:
+        self.message.value = f'<span role="alert">⚠ {as_html(words)}</span>'
+
     def _show_progress(self, share: float | None) -> None:
-        bar = f'<label>Training <progress value="{share or 0:.2f}"></progress></label>'
-        self.status.value = "" if share is None else bar
-
-    def _with_play(self, argument: str) -> Any:
-        slider, control = self.controls[argument], self.lab.controls[argument]
-        if not control.play:
-            return slider
-        play = widgets.Play(
-            slider.index, max=len(control.values) - 1, interval=500, show_repeat=False
-        )
-        self.links.append(widgets.jslink((play, "value"), (slider, "index")))
-        return widgets.Box([slider, play]).add_class("wb-player")
+        self.status.value = "" if share is None else as_bar(share)
 
 
-def _row(name: str, *parts: Any) -> Any:
+def row(name: str, *parts: widgets.Widget) -> widgets.Box:
     return widgets.Box(parts).add_class(name)
 
 
-def _button(label: str, tooltip: str, action: Callable[[], None]) -> Any:
-    button = widgets.Button(description=label, tooltip=tooltip)
-    button.on_click(lambda _: action())
-    return button
+def button(
+    label: str, tooltip: str, action: Callable[[], None], disabled: bool = False
+) -> widgets.Button:
+    made = widgets.Button(description=label, tooltip=tooltip, disabled=disabled)
+    made.on_click(lambda _: action())
+    return made
+
+
+def _let_the_toolbar_stop_labs() -> None:
+    """■ sends a signal that an idle kernel ignores. After this cell, it stops the labs instead."""
+
+    def stop_all(signal: int, frame: object) -> None:
+        for view in list(VIEWS.values()):
+            view.stop()
+
+    kernel = getattr(get_ipython(), "kernel", None)
+    if kernel:
+        kernel.saved_sigint_handler = stop_all  # what ipykernel installs between cells
 
 
 def _in_words(error: Exception) -> str:
     return str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
 
 
-def _close(widget: Any) -> None:
+def _close(widget: widgets.Widget) -> None:
     looks = (getattr(widget, name, None) for name in ("layout", "style"))
     for part in filter(None, (*getattr(widget, "children", ()), *looks)):
         _close(part)

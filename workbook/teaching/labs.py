@@ -2,100 +2,25 @@
 
 from __future__ import annotations
 
-import functools
-import inspect
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from matplotlib.figure import Figure
-
-from workbook.common.pieces import code
 from workbook.common.progress import in_notebook
 from workbook.teaching import records
 from workbook.teaching.controls import Choice
-from workbook.teaching.figures import drawn_by
+from workbook.teaching.lab_function import LabFunction
 from workbook.teaching.lab_view import LabView
 
-Shows = Mapping[str, Mapping[str, Any]]  # what there is to see, and the settings that show it
 
-
-class Lab:
+class Lab(LabFunction):
     """Call it like the function that it wraps. `show()` gives it controls in a notebook."""
 
-    def __init__(
-        self,
-        draw: Callable[..., Any],
-        name: str,
-        caption: str,
-        controls: dict[str, Choice],
-        shows: Shows | None = None,
-    ) -> None:
-        functools.update_wrapper(self, draw)
-        self.draw, self.name, self.caption, self.controls = draw, name, caption, controls
-        parameters = inspect.signature(draw).parameters
-        self.first: dict[str, Any] = {}  # the settings that the lab opens with
-        for argument, control in controls.items():
-            if not isinstance(control, Choice):
-                raise ValueError(f"{argument}= must be a wb.Slider or a wb.Choice.")
-            if argument not in parameters:
-                raise ValueError(
-                    f"{draw.__name__} has no argument {argument!r} to control. Add it."
-                )
-            default = parameters[argument].default
-            index = 0 if default is inspect.Parameter.empty else control.index(default)
-            self.first[argument] = control.values[index]
-        if "seed" in parameters and "seed" not in controls:
-            default = parameters["seed"].default
-            self.first["seed"] = 0 if default is inspect.Parameter.empty else default
-        self.seeded = "seed" in self.first and "seed" not in controls
-        self.shows = {point: self._completed(changes) for point, changes in (shows or {}).items()}
-
-    def __call__(self, *arguments: Any, **settings: Any) -> Figure:
-        given = inspect.signature(self.draw).bind_partial(*arguments, **settings).arguments
-        return drawn_by(self.draw, **(self.first | given))
-
-    def figure(self, settings: Mapping[str, Any]) -> Figure:
-        """The figure for these settings, from runs that labs have made before where possible."""
-        return self(**settings)
+    view = LabView
 
     def show(self) -> LabView:
-        view = LabView(self)
+        view = self.view(self)
         view.show()
         return view
-
-    def code(self, settings: dict[str, Any]) -> str:
-        """The call that draws the picture for these settings."""
-        arguments = ", ".join(f"{name}={code(value)}" for name, value in settings.items())
-        return f"{self.draw.__name__}({arguments})"
-
-    def in_words(self, settings: Mapping[str, Any]) -> str:
-        """The settings as the controls show them."""
-        words = []
-        for argument, control in self.controls.items():
-            words.append(f"{control.label}: {control.names[control.index(settings[argument])]}")
-        if self.seeded:
-            words.append(f"seed: {settings['seed']}")
-        return "; ".join(words)
-
-    def extremes(self) -> Iterator[dict[str, Any]]:
-        """The first settings, with each control in turn at each end or on each option."""
-        for argument, control in self.controls.items():
-            for value in control.worth_testing():
-                if value != self.first[argument]:
-                    yield self.first | {argument: value}
-
-    def _completed(self, changes: Mapping[str, Any]) -> dict[str, Any]:
-        """The first settings with these changes, which the controls must be able to make."""
-        for argument, value in changes.items():
-            if argument not in self.first:
-                raise ValueError(f"shows= sets {argument!r}. Use one of {list(self.first)}.")
-            if argument in self.controls and value not in self.controls[argument].values:
-                values = self.controls[argument].values
-                raise ValueError(f"shows= sets {argument}={value!r}. Use one of {values}.")
-        return self.first | dict(changes)
-
-    def __repr__(self) -> str:
-        return f"<lab {self.name!r}: {self.code(self.first)}>"
 
 
 def lab(name: str, caption: str, /, **controls: Any) -> Callable[[Callable[..., Any]], Lab]:

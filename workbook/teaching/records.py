@@ -14,6 +14,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from workbook.common.progress import in_notebook
+from workbook.plots.faults import faults
 from workbook.plots.figure import export
 
 MIME = "application/vnd.workbook+json"
@@ -37,6 +38,11 @@ def record(kind: str, name: str, figure: Figure | None, **facts: Any) -> dict[st
     formats = os.environ.get("WORKBOOK_FORMATS", "").split(",") if figure else []
     files = {f: b64encode(export(figure, f)).decode() for f in formats if f and figure}
     return {MIME: {"kind": kind, "name": name, "files": files, **facts}}
+
+
+def of_figure(kind: str, name: str, figure: Figure, **facts: Any) -> dict[str, Any]:
+    """The record of a figure that has been drawn. For the tests, it lists the figure's faults."""
+    return record(kind, name, figure, faults=faults(figure) if strict() else [], **facts)
 
 
 def show(bundle: dict[str, Any], **how: Any) -> None:

@@ -1,0 +1,84 @@
+"""Drawing on a thread, so that the kernel hears of every move at once and can drop stale work."""
+
+from __future__ import annotations
+
+import ctypes
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+
+GRACE = 3.0  # seconds that dropped work gets to end by itself, before it is interrupted
+
+
+class Dropped(BaseException):
+    """Ends work that is no longer wanted. Like an interrupt, it passes `except Exception`."""
+
+
+class Job:
+    def __init__(self) -> None:
+        self.dropped = threading.Event()
+        self.deadline = 0.0  # when its grace ends, once it is dropped
+        self.outcome: Future[None] = Future()
+        self.thread = threading.Thread()
+
+    def result(self) -> None:
+        """Wait for the job to end, and raise what it raised."""
+        self.outcome.result()
+
+    def drop(self) -> None:
+        if not self.dropped.is_set():
+            self.deadline = time.monotonic() + GRACE
+            self.dropped.set()
+
+    def interrupt(self) -> None:
+        """Raise `Dropped` in the job's thread. Nothing else ends a loop that never reports."""
+        if self.thread.ident and self.thread.is_alive():
+            thread = ctypes.c_ulong(self.thread.ident)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Dropped))
+
+
+class Painter:
+    """Does one job at a time. Of those that wait, only the newest is done."""
+
+    def __init__(self) -> None:
+        self.newest: Job | None = None
+        self.at_work: Job | None = None
+        self._queue = threading.Lock()
+
+    def start(self, work: Callable[[Job], None]) -> Job:
+        if self.newest:
+            self.newest.drop()
+        job = self.newest = Job()
+        job.thread = threading.Thread(target=self._do, args=(job, work), name="lab", daemon=True)
+        job.thread.start()
+        return job
+
+    def stop(self) -> None:
+        """Drop the job that waits, and interrupt the one in hand."""
+        if self.newest:
+            self.newest.drop()
+        job, self.at_work = self.at_work, None
+        if job:
+            job.interrupt()
+
+    def _do(self, job: Job, work: Callable[[Job], None]) -> None:
+        try:
+            if self._gets_its_turn(job):
+                work(job)
+        except Dropped:
+            pass
+        except Exception as error:
+            job.outcome.set_exception(error)
+        finally:
+            if not job.outcome.done():
+                job.outcome.set_result(None)
+
+    def _gets_its_turn(self, job: Job) -> bool:
+        with self._queue:
+            before = self.at_work
+            if before:
+                before.thread.join(max(0, before.deadline - time.monotonic()))
+                before.interrupt()
+            self.at_work = None if job.dropped.is_set() else job
+            return self.at_work is job

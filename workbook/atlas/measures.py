@@ -28,6 +28,7 @@ class Measure:
     failed: Callable[[Runs], Array] = _diverged
     sharp: bool = False  # whether it turns on the exact rate, which then gets a finer grid
     capped: bool = False  # whether a failed run's value is only the least that it would be
+    tuned_as: str = ""  # measures that would choose alike share a tuning under this name
 
 
 def speed(bench: Bench, currency: str = "epochs") -> Measure:
@@ -46,7 +47,9 @@ def speed(bench: Bench, currency: str = "epochs") -> Measure:
         return ~runs.succeeded
 
     name = f"{currency} to the goals"
-    return Measure(name, MARGINS["cost"], cost, guide, failed, sharp=True, capped=True)
+    return Measure(
+        name, MARGINS["cost"], cost, guide, failed, sharp=True, capped=True, tuned_as="speed"
+    )
 
 
 def training_error(bench: Bench) -> Measure:

@@ -104,13 +104,13 @@ class Protocol:
         return replace(evidence, hidden=hidden)
 
     def outcome(self, rival: Rival, measure: Measure) -> Outcome:
-        key = _key(rival, measure)
+        key = (_key(rival), measure.name)
         if key not in self._outcomes:
             self._outcomes[key] = self._run(rival, measure)
         return self._outcomes[key]
 
     def choice(self, rival: Rival, measure: Measure) -> Choice:
-        key = _key(rival, measure)
+        key = (_key(rival), measure.tuned_as or measure.name)
         if key not in self._choices:
             self._choices[key] = _tune(rival, measure)
         return self._choices[key]
@@ -165,10 +165,10 @@ def _with(rival: Rival, chosen: dict[str, Any]) -> wb.Experiment:
     return with_settings(rival.experiment, settings)
 
 
-def _key(rival: Rival, measure: Measure) -> object:
+def _key(rival: Rival) -> object:
     """All that decides a rival's results. Its name does not."""
     how = repr((rival.tune, rival.keep_rate, rival.guesses, rival.networks))
-    return rival.experiment, how, measure.name
+    return rival.experiment, how
 
 
 def _weakest(parts: list[Evidence]) -> Evidence:

@@ -5,7 +5,6 @@ Nothing here knows a rule, so no goal or budget can be picked to suit one.
 
 from __future__ import annotations
 
-import math
 from functools import cached_property
 from typing import NamedTuple
 
@@ -139,8 +138,8 @@ class Bench:
 
     @property
     def to_the_end(self) -> Experiment:
-        """A long training that nothing stops: by RPROP, or by Adam at the pilot's rate."""
-        start = self.plain if self.modern else self.base.but(optimizer=wb.Rprop())
+        """A long training that nothing stops: by RPROP, or by Adam at a rate of 0.01."""
+        start = self.base if self.modern else self.base.but(optimizer=wb.Rprop())
         return start.but(epochs=LONG[self.recipe])
 
     @property
@@ -152,7 +151,7 @@ class Bench:
         """Descent in batches of this size, from a rate that suits them. Adam has its own."""
         if self.modern:
             return experiment
-        rate = rounded(self.rate * math.sqrt(min(batch / self.patterns, 1)))
+        rate = rounded(self.rate * min(batch / self.patterns, 1) ** 0.75)
         epochs = min(experiment.epochs, PILOT_EPOCHS[CLASSIC])
         return experiment.but(batch=batch, optimizer=wb.Descent(rate), epochs=epochs)
 

@@ -23,11 +23,11 @@ LAYERS = {
     "experiments": set(),
     "plots": {"matplotlib", "cycler", "PIL"},
     "atlas": set(),
-    "teaching": {"ipywidgets", "traitlets"},
+    "teaching": {"ipywidgets", "traitlets", "markdown_it"},
     "own_data": {"pandas", "openpyxl"},
     "publishing": {
         *("nbclient", "nbformat", "jupyter_client", "nbgrader", "filelock"),
-        *("pptx", "latex2mathml", "markdown_it", "sphinx", "docutils"),
+        *("pptx", "latex2mathml", "sphinx", "docutils"),
     },
     "cli": {"jupyterlab"},
 }

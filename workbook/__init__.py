@@ -16,8 +16,7 @@ from workbook.data import datasets, prepare, present
 from workbook.data.dataset import Dataset
 from workbook.data.splits import Given, InOrder, KFold
 from workbook.experiments.comparison import Comparison
-from workbook.experiments.experiment import Experiment
-from workbook.experiments.rivals import compare
+from workbook.experiments.experiment import Experiment, compare
 from workbook.experiments.runs import Runs
 from workbook.nn import init
 from workbook.nn import losses as loss

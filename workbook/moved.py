@@ -9,6 +9,8 @@ MOVED = {
     "workbook.data.reading": "workbook.own_data.reading",
     "workbook.experiments.advice": "workbook.own_data.advice",
     "workbook.experiments.cost": "workbook.training.cost",
+    "workbook.experiments.monitor": "workbook.training.monitor",
+    "workbook.experiments.prepared": "workbook.data.prepared",
     "workbook.experiments.stats": "workbook.analysis.stats",
     "workbook.experiments.stopping": "workbook.training.stopping",
     "workbook.experiments.study": "workbook.own_data.study",

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 import workbook as wb
-from workbook.experiments import blocks
+from workbook.experiments import launch
+from workbook.fast import blocks
 
 PENGUINS = wb.Experiment(wb.datasets.penguins(), epochs=6, dtype="float64")
 
@@ -55,16 +56,17 @@ def test_a_run_does_not_depend_on_blocks_or_threads(kind, monkeypatch):
     together = KINDS[kind].run(4)
     for name, value in {"CACHE": 1, "TINY": 1, "WORTH_A_THREAD": 1, "CORES": 2}.items():
         monkeypatch.setattr(blocks, name, value)
-    assert blocks.plan(KINDS[kind], 4, 0, False)[2:4] == ([range(i, i + 1) for i in range(4)], 2)
+    monkeypatch.setattr(launch, "has_own_code", lambda pieces: False)
+    assert launch.plan(KINDS[kind], 4, 0, False).sharing == ([range(i, i + 1) for i in range(4)], 2)
     assert_same(together, KINDS[kind].run(4), slice(4))
 
 
 def test_online_runs_on_a_long_table_stay_together_while_memory_allows(monkeypatch):
     x = np.random.default_rng(0).normal(size=(20_000, 20))
     online = wb.Experiment(wb.Dataset(x, x[:, 0]), batch=1, optimizer=wb.Descent(0.05))
-    assert blocks.plan(online, 30, 0, False).blocks == [range(30)]
+    assert launch.plan(online, 30, 0, False).sharing.blocks == [range(30)]
     monkeypatch.setenv("WORKBOOK_MEMORY_GB", "0.5")
-    assert len(blocks.plan(online, 30, 0, False).blocks) >= 3
+    assert len(launch.plan(online, 30, 0, False).sharing.blocks) >= 3
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -141,6 +143,8 @@ def test_an_interrupt_stops_training(threads, monkeypatch, request):
     request.addfinalizer(lambda: signal.signal(signal.SIGINT, inherited))
     monkeypatch.setattr(blocks, "WORTH_A_THREAD", 1)
     monkeypatch.setattr(blocks, "CORES", threads)
+    monkeypatch.setattr(launch, "has_own_code", lambda pieces: False)
+    monkeypatch.setattr(launch.mixing, "check_optimizer", lambda *_: None)
     updates, once = [], threading.Lock()
 
     def interrupting(weights, objective):

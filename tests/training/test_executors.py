@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import workbook as wb
-from workbook.experiments import blocks
+from workbook.fast import blocks
 from workbook.publishing.execute import execute
 
 BASE = wb.Experiment(wb.datasets.penguins(), epochs=6, batch=64, stop=wb.Goal(mse=0.02))

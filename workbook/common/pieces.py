@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, fields, is_dataclass
 from typing import Any, TypeVar, dataclass_transform
 
 import numpy as np
@@ -73,3 +73,14 @@ def name_of(value: object) -> str:
     """A piece in an error message: as its code, or by its class if it prints as an address."""
     text = code(value)
     return type(value).__name__ if " at 0x" in text else text
+
+
+def has_own_code(value: object) -> bool:
+    """Whether a setting, or any setting within it, is a function or a piece of the user's."""
+    if isinstance(value, tuple):
+        return any(map(has_own_code, value))
+    if is_dataclass(value) and type(value).__module__.startswith("workbook."):
+        return any(has_own_code(getattr(value, field.name)) for field in fields(value))
+    if value is None or isinstance(value, str | int | float | np.generic | np.ufunc):
+        return False
+    return not getattr(value, "__module__", "").startswith("workbook.")

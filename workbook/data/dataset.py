@@ -4,13 +4,20 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbook.common import Array, checks
 
 MOST_GUESSED_CLASSES = 20
+
+
+class Columns(NamedTuple):
+    """What a table's inputs are, without their values."""
+
+    inputs: tuple[str, ...]
+    levels: dict[str, tuple[Any, ...]]
 
 
 class Dataset:
@@ -33,6 +40,8 @@ class Dataset:
     notes: tuple[str, ...]  # where the table is from, and how it was read
     _codes: Array  # each pattern's position in `classes`
     _code: str  # the call that makes this table, where there is one
+    _prepared: bool = False  # whether an experiment's steps have changed the inputs
+    reading: Any = None  # how `wb.read_table` read it, so that new rows can be read alike
 
     def __init__(
         self,
@@ -111,7 +120,7 @@ class Dataset:
         kept = {name: tuple(nominal[name]) for name in nominal if name in names}
         return self._but(x=x, inputs=names, levels=kept)
 
-    def like(self, table: Dataset) -> Dataset:
+    def like(self, table: Dataset | Columns) -> Dataset:
         """These patterns with the columns and level codes of `table`, matched by name.
 
         A level that `table` lacks gets a code past the known ones, so it collides with none.
@@ -135,10 +144,10 @@ class Dataset:
         return self.with_inputs(x, table.inputs, table.levels)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._content() == other._content()
+        return self is other or (isinstance(other, Dataset) and self._content() == other._content())
 
     def __hash__(self) -> int:
-        return hash(self._content())
+        return hash((self.x.shape, self.inputs, self.classes))  # quick, for a table of any size
 
     def __setattr__(self, name: str, value: Any) -> None:
         raise AttributeError("A dataset never changes. Make another with wb.Dataset(x, t).")

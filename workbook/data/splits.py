@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,6 +20,9 @@ class Parts(NamedTuple):
     train: Array
     validation: Array
     test: Array
+
+
+Split = tuple[float, ...] | Callable[[Dataset, int, int], Parts] | None
 
 
 @piece("wb")
@@ -93,12 +97,12 @@ class Given:
         return Parts(*(np.array(getattr(self, part), int) for part in PARTS))
 
 
-def checked(split: Any) -> Any:
+def checked(split: Split) -> Split:
     """A split as an experiment keeps it: None, three shares, or a function."""
     return split if split is None or callable(split) else _shares(split)
 
 
-def parts(split: Any, data: Dataset, seed: int, run: int) -> Parts:
+def parts(split: Split, data: Dataset, seed: int, run: int) -> Parts:
     """The rows of one run's parts."""
     if split is None:
         return Parts(np.arange(len(data)), np.arange(0), np.arange(0))
@@ -107,7 +111,7 @@ def parts(split: Any, data: Dataset, seed: int, run: int) -> Parts:
     return _at_random(data, split, stream(seed, run, "split"))
 
 
-def notes(split: Any, data: Dataset) -> list[str]:
+def notes(split: Split, data: Dataset) -> list[str]:
     """What a user should know about how these data are split."""
     if not isinstance(split, tuple) or split[0] == 1 or data.task == "numbers":
         return []

@@ -118,5 +118,5 @@ def frozen(value: Any) -> Any:
 
 def __getattr__(name: str) -> Any:
     if name == "compare":  # which lives in rivals.py
-        return import_module("workbook.experiments.rivals").compare
+        return import_module("workbook.experiments.experiment").compare
     raise AttributeError(name)

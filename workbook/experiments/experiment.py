@@ -1,36 +1,37 @@
-"""An experiment: everything that decides how a network is trained, as one frozen value."""
+"""An experiment: everything that decides how a network is trained, as one frozen value.
 
-from __future__ import annotations
+To follow `run` to a weight update, read this file, then `training/loop.py`,
+`training/objective.py`, `nn/backpropagation.py` and `optimizers/descent.py`.
+"""
 
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import KW_ONLY, fields, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from workbook.common import checks
-from workbook.common.pieces import piece, settle
-from workbook.data import splits
-from workbook.data.dataset import Dataset
-from workbook.data.prepare import DEFAULT
-from workbook.experiments.blocks import train
-from workbook.experiments.runs import Runs
-from workbook.nn.activations import resolve
-from workbook.nn.init import FanIn
-from workbook.nn.losses import SQUARED
-from workbook.optimizers.rprop import Rprop
-
-if TYPE_CHECKING:
-    from workbook.experiments.comparison import Comparison
+from workbook.common.pieces import piece
+from workbook.data.fitted import kept
+from workbook.experiments.comparison import Comparison
+from workbook.experiments.description import Description, network_for, preparation_of
+from workbook.experiments.launch import launch
+from workbook.experiments.rivals import rivals_of
+from workbook.experiments.runs import Runs, Trained
+from workbook.fast.preparing import prepare_all
+from workbook.training.feed import Feed
+from workbook.training.guards import guarded
+from workbook.training.loop import train
+from workbook.training.monitor import Monitor
+from workbook.training.objective import NetworkObjective
 
 
 @piece("wb")
-class Experiment:
+class Experiment(Description):
     """A way to train networks on `data`. It prints as the code that makes it.
 
     - `hidden`: the sizes of the hidden layers; `()` for none
     - `activation`, `output`: of the hidden and the output units. By default the outputs are
-      sigmoid for classes and linear for numbers
+      linear for numbers, and for classes sigmoid, or softmax with the cross-entropy loss
     - `init`, `optimizer`, `loss`: the pieces that start, move and judge the weights
     - `split`: the shares for training, validation and test, a split such as `wb.KFold(5)`,
       or None to train on everything
@@ -42,47 +43,6 @@ class Experiment:
     - `targets`: a scaling for the targets, or None. "auto" z-scores numbers for a linear output
     - `presentation`: the order of the patterns. By default, batches are shuffled each epoch
     """
-
-    data: Dataset
-    _: KW_ONLY
-    hidden: Any = (8,)
-    activation: Any = "tanh"
-    output: Any = None
-    init: Any = FanIn()
-    optimizer: Any = Rprop()
-    split: Any = (0.6, 0.2, 0.2)
-    batch: int | None = None
-    epochs: int = 100
-    stop: Any = None
-    loss: Any = SQUARED
-    decay: float = 0.0
-    prepare: Any = DEFAULT
-    targets: Any = "auto"
-    presentation: Any = None
-    dtype: Any = "float32"
-
-    def __post_init__(self) -> None:
-        settle(
-            self,
-            hidden=_several(self.hidden),
-            prepare=_several(self.prepare),
-            split=splits.checked(self.split),
-            stop=tuple(self.stop) if isinstance(self.stop, list) else self.stop,
-            targets=None if self.targets == () else self.targets,
-            dtype=getattr(self.dtype, "__name__", str(self.dtype)),
-        )
-        _check(self)
-
-    @property
-    def rules(self) -> tuple[Any, ...]:
-        """The stopping rules, however many."""
-        return _several(self.stop)
-
-    def but(self, **changes: Any) -> Experiment:
-        """The same experiment with some settings changed."""
-        for name in changes:
-            checks.one_of("setting", name, [field.name for field in fields(self)])
-        return replace(self, **changes)
 
     def run(
         self,
@@ -96,7 +56,8 @@ class Experiment:
 
         `snapshots=True` also keeps every epoch's weights and presented patterns.
         """
-        return train([self], runs, seed, snapshots, executor)[0]
+        # `launch` checks that they fit in memory, and hands them to `train_runs` in blocks.
+        return launch(train_runs, [self], runs, seed, snapshots, executor)[0]
 
     def compare(
         self,
@@ -109,43 +70,43 @@ class Experiment:
     ) -> Comparison:
         """Run one rival for each value of a setting, given as a list or as {label: value}.
 
-        Several settings make a grid, whose labels are tuples.
+        A setting may be a piece's, such as `rate`. Several make a grid, whose labels are tuples.
         """
-        from workbook.experiments.rivals import vary
-
-        return vary(self, varied, runs, seed, snapshots, executor)
-
-
-def _several(value: Any) -> tuple[Any, ...]:
-    if isinstance(value, tuple | list | np.ndarray):
-        return tuple(value)
-    return () if value is None else (value,)
+        race = compare(rivals_of(self, varied), runs, seed, snapshots=snapshots, executor=executor)
+        return Comparison(race, tuple(varied))
 
 
-def _check(e: Experiment) -> None:
-    if not isinstance(e.data, Dataset):
-        raise ValueError("data must be a Dataset. Make one with wb.Dataset(x, t) or wb.read_table.")
-    if len(e.data.classes) == 1:
-        raise ValueError(f"Every target is {e.data.classes[0]!r}. Give two classes or more.")
-    for size in e.hidden:
-        checks.whole("The size of a hidden layer", size)
-    resolve(e.activation), resolve(e.output or "linear")
-    checks.whole("batch", 1 if e.batch is None else e.batch)
-    checks.whole("epochs", e.epochs, at_least=0)
-    checks.number("decay", e.decay, at_least=0)
-    checks.one_of("dtype", e.dtype, ("float32", "float64"))
-    scalings = () if e.targets in ("auto", None) else (e.targets,)
-    for name, given, method, example in [
-        ("init", [e.init], "__call__", "wb.init.FanIn()"),
-        ("optimizer", [e.optimizer], "__call__", "wb.Rprop()"),
-        ("loss", [e.loss], "slope", "wb.loss.Huber()"),
-        ("stop", e.rules, "__call__", "wb.EarlyStopping()"),
-        ("prepare", e.prepare, "fit", "wb.prepare.ZScore()"),
-        ("targets", scalings, "scale", "wb.prepare.MinMax(0.1, 0.9)"),
-        ("presentation", _several(e.presentation), "__call__", "wb.present.Shuffled()"),
-    ]:
-        for value in given:
-            if isinstance(value, type):
-                raise ValueError(f"{name} got the class {value.__name__}. Add () to make one.")
-            if not hasattr(value, method):
-                raise ValueError(f"{name} cannot be {value!r}. Give a piece such as {example}.")
+@np.errstate(all="ignore")  # a run that overflows is flagged as diverged, not warned about
+def train_runs(
+    e: Description, seed: int, runs: Sequence[int], snapshots: bool, report: Callable[[float], None]
+) -> Trained:
+    """Set up the parts of the loop for the runs with these numbers, and train them together."""
+    preparation = preparation_of(e)
+    prepared = prepare_all(preparation, seed, runs)  # each run's own split, filled and scaled
+    fitted = {data: kept(data, preparation) for data in set(prepared)}
+    network = network_for(e, prepared[0])
+
+    objective = NetworkObjective(network, e.init, e.loss, e.decay, seed, runs, np.dtype(e.dtype))
+    monitor = Monitor(objective, prepared, e.rules, e.epochs, snapshots)
+    feed = Feed(e.presentation, e.batch, e.data, monitor)
+    optimizer = guarded(e.optimizer, after_each_update=lambda: report(monitor.share_done()))
+
+    record = train(objective.first_weights(), optimizer, objective, feed, monitor)
+    has_goal = monitor.reached is not None
+    return Trained(record, [fitted[data] for data in prepared], feed.presented, has_goal)
+
+
+def compare(
+    experiments: Mapping[Any, Experiment],
+    runs: int = 30,
+    seed: int = 0,
+    *,
+    snapshots: bool = False,
+    executor: Executor | None = None,
+) -> Comparison:
+    """Run rivals that differ in several settings at once, given as {label: experiment}."""
+    rivals = list(experiments.values()) if isinstance(experiments, Mapping) else []
+    if not rivals or not all(isinstance(rival, Experiment) for rival in rivals):
+        raise ValueError('Give the rivals by label, as in {"small": one, "large": other}.')
+    results = launch(train_runs, rivals, runs, seed, snapshots, executor)
+    return Comparison(dict(zip(experiments, results, strict=True)))

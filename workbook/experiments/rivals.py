@@ -1,50 +1,26 @@
-"""Making the rivals of a comparison, and training them."""
-
-from __future__ import annotations
+"""The rivals of a comparison: one for each combination of the settings that are varied."""
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Executor
 from itertools import product
-from typing import Any
+from typing import Any, TypeVar
 
-from workbook.experiments.blocks import train
-from workbook.experiments.comparison import Comparison, frozen
-from workbook.experiments.experiment import Experiment
+from workbook.experiments.comparison import frozen
+from workbook.experiments.description import Description
+from workbook.experiments.settings import with_settings
 
-
-def compare(
-    experiments: Mapping[Any, Experiment],
-    runs: int = 30,
-    seed: int = 0,
-    *,
-    snapshots: bool = False,
-    executor: Executor | None = None,
-) -> Comparison:
-    """Run rivals that differ in several settings at once, given as {label: experiment}."""
-    given = experiments.values() if isinstance(experiments, Mapping) else ()
-    if not given or not all(isinstance(experiment, Experiment) for experiment in given):
-        raise ValueError('Give the rivals by label, as in {"small": one, "large": other}.')
-    trained = train(list(experiments.values()), runs, seed, snapshots, executor)
-    return Comparison(dict(zip(experiments, trained, strict=True)))
+E = TypeVar("E", bound=Description)
 
 
-def vary(
-    base: Experiment,
-    varied: Mapping[str, Any],
-    runs: int,
-    seed: int,
-    snapshots: bool,
-    executor: Executor | None,
-) -> Comparison:
+def rivals_of(base: E, varied: Mapping[str, Any]) -> dict[Any, E]:
+    """Each rival by its label, which is a tuple if several settings vary."""
     if not varied:
         raise ValueError("Name a setting to vary, as in compare(hidden=[(2,), (8,)]).")
     rivals = {}
     for choice in product(*(_labelled(name, values).items() for name, values in varied.items())):
         labels, values = zip(*choice, strict=True)
         changes = dict(zip(varied, values, strict=True))
-        rivals[labels if len(varied) > 1 else labels[0]] = base.but(**changes)
-    results = compare(rivals, runs, seed, snapshots=snapshots, executor=executor)
-    return Comparison(results, tuple(varied))
+        rivals[labels if len(varied) > 1 else labels[0]] = with_settings(base, changes)
+    return rivals
 
 
 def _labelled(name: str, values: Any) -> Mapping[Any, Any]:

@@ -3,25 +3,40 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from workbook.common import Array, checks
-from workbook.data import splits
-from workbook.data.dataset import Dataset
-from workbook.experiments.loop import Trained
-from workbook.experiments.measures import WORST
-from workbook.experiments.monitor import Record
-from workbook.experiments.prepared import Prepared, prepare
+from workbook.analysis import scores
+from workbook.common import Array, checks, read_only
+from workbook.data import classes, splits
+from workbook.data.fitted import Fitted, restored
+from workbook.data.new_patterns import like_table
+from workbook.data.prepare.scaling import Scale
+from workbook.data.prepare.step import Transform
+from workbook.data.prepared import Prepared, through
+from workbook.experiments import report
+from workbook.experiments.description import Description, preparation_of
+from workbook.experiments.picture import shown_with_picture
+from workbook.fast import passes
 from workbook.nn.network import Network
 from workbook.training import cost
+from workbook.training.monitor import Column, Record
 from workbook.training.stopping import Goal
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from workbook.experiments.experiment import Experiment
+LOGGED = ("mse", "max_error", "accuracy", "loss")  # the measures that have a history
+
+
+class Trained(NamedTuple):
+    """What training leaves of some runs."""
+
+    record: Record
+    fitted: list[Fitted]  # each run's split and fitted steps
+    presented: list[list[Array]]  # with snapshots: the rows of each epoch of each run
+    has_goal: bool  # whether a stopping rule counted successes
 
 
 class Runs:
@@ -29,30 +44,41 @@ class Runs:
 
     def __init__(
         self,
-        experiment: Experiment,
+        experiment: Description,
         seed: int,
         network: Network,
-        columns: list[tuple[str, str]],
-        blocks: Sequence[Trained],
+        columns: list[Column],
+        trained: Trained,
     ) -> None:
         self.experiment, self.seed, self.network = experiment, seed, network
-        self.measures = columns  # the (measure, part) pairs that were recorded
-        self._log = Record(*map(_joined, zip(*(record for record, _ in blocks), strict=True)))
-        self.weights: Array = self._log.weights  # (runs, n_weights)
-        self.kept_epoch: Array = self._log.kept_epoch  # (runs,): the epoch of those weights
-        self.succeeded: Array = self._log.succeeded  # (runs,)
-        self.diverged: Array = self._log.diverged  # (runs,)
-        self._presented = [rows for _, presented in blocks for rows in presented or ()]
+        self._columns = columns  # the (measure, part) pairs that were recorded
+        self.measures = [c for c in columns if c[0] != "loss"]  # and those that tables show
+        self._log = Record(*map(read_only, trained.record))  # a result never changes
+        self._fitted, self._presented = trained.fitted, trained.presented
+        self.has_goal = trained.has_goal
+        self.weights = self._log.weights  # (runs, n_weights)
+        self.kept_epoch = self._log.kept_epoch  # (runs,): the epoch of those weights
+        self.succeeded = self._log.succeeded  # (runs,)
+        self.diverged = self._log.diverged  # (runs,)
         last = self._log.epochs[:, None]
-        self.cost = cost.Cost(*(self._spent(name, last)[:, 0] for name in cost.CURRENCIES))
+        self.cost = cost.Cost(*(read_only(self._spent(c, last)[:, 0]) for c in cost.CURRENCIES))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickle. Version 0.1 kept no fitted steps, and knew only `Goal` to count successes."""
+        e, log = state["experiment"], state["_log"]
+        has_goal = state.get("has_goal", any(isinstance(rule, Goal) for rule in e.rules))
+        trained = Trained(log, state.get("_fitted", []), state["_presented"], has_goal)
+        columns = state.get("_columns", state["measures"])
+        self.__dict__.update(state)
+        Runs.__init__(self, e, state["seed"], state["network"], columns, trained)
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def final(self, measure: str = "mse", part: str = "test") -> Array:
         """A measure of each run's `weights`, (runs,)."""
-        scores = self._scores(measure, part, self.kept_epoch[:, None])[:, 0]
-        return np.where(self.diverged, WORST[measure], scores)
+        values = self._scores(measure, part, self.kept_epoch[:, None])[:, 0]
+        return np.where(self.diverged, scores.about(measure).worst, values)
 
     def history(self, measure: str = "mse", part: str = "train") -> Array:
         """A measure after each epoch, (runs, epochs + 1). A stopped run repeats its last value."""
@@ -79,7 +105,7 @@ class Runs:
 
     def measure(self, name: str, part: str = "test") -> Array:
         """Any one number for each run: a final measure, "succeeded", or a cost to the goal."""
-        checks.one_of("measure", name, (*WORST, "succeeded", *cost.CURRENCIES))
+        checks.one_of("measure", name, (*LOGGED, "succeeded", *cost.CURRENCIES))
         if name in cost.CURRENCIES:
             return self.cost_to_goal(name)
         return self.succeeded if name == "succeeded" else self.final(name, part)
@@ -101,31 +127,29 @@ class Runs:
     def presented(self, run: int = 0) -> list[Array]:
         """For each epoch of one run, the table's rows in the order shown. Needs snapshots."""
         self._need_snapshots()
-        return self._presented[run]
+        return list(self._presented[run])
 
     def prepared(self, run: int = 0) -> Prepared:
         """One run's `train`, `validation` and `test` parts, as its network saw them."""
-        return prepare(self.experiment, self.seed, range(len(self))[run])
+        run, preparation = range(len(self))[run], preparation_of(self.experiment)
+        if not self._fitted:
+            return preparation.prepare(self.seed, run)
+        return restored(self._fitted[run], preparation, self.seed, run)
 
     def outputs(self, data: Any, epoch: int | None = None, runs: Any = None) -> Array:
         """The outputs in the target's units, (runs, patterns, outputs). NaN for a diverged run.
 
-        `data` is a `Dataset`, or a table of raw inputs. With snapshots, `epoch` looks back.
-        `runs` lists the runs to ask, if not all.
+        `data` is a `Dataset`, a DataFrame, or a table of raw inputs. With snapshots, `epoch`
+        looks back. `runs` lists the runs to ask, if not all.
         """
-        table = self.experiment.data
-        if not isinstance(data, Dataset):
-            x = np.asarray(data, float)
-            x = x[None] if x.ndim == 1 and len(table.inputs) > 1 else x
-            data = Dataset(x, np.zeros(len(x)), inputs=table.inputs, levels=table.levels)
-        data = data.like(table)
+        data = like_table(data, self.experiment.data)
         weights, runs = self.weights_at(epoch), range(len(self)) if runs is None else runs
-        outputs = np.full((len(runs), len(data), table.n_outputs), np.nan)
+        outputs = np.full((len(runs), len(data), self.network.sizes[-1]), np.nan)
         for row, run in enumerate(runs):
             if not self.diverged[run]:
-                prepared = self.prepared(run)
-                o = self.network.predict(weights[run].astype(float), prepared.inputs(data))
-                outputs[row] = prepared.scale.invert(o)
+                transforms, scale = self._steps(run)
+                x = through(transforms, data).x
+                outputs[row] = scale.invert(passes.predict(self.network, weights[run], x))
         return outputs
 
     def predict(self, data: Any, epoch: int | None = None) -> Array:
@@ -133,15 +157,13 @@ class Runs:
 
         A diverged run answers NaN, or None for a label. Several numbers add an axis.
         """
-        o, classes = self.outputs(data, epoch), np.array(self.experiment.data.classes)
-        if not classes.size:
+        o = self.outputs(data, epoch)
+        if not self.experiment.data.classes:
             return o[..., 0] if o.shape[-1] == 1 else o
-        labels = classes[o.argmax(axis=-1) if o.shape[-1] > 1 else (o[..., 0] > 0.5).astype(int)]
-        return (
-            np.where(self.diverged[:, None], np.array(None), labels)
-            if self.diverged.any()
-            else labels
-        )
+        labels = np.array(self.experiment.data.classes)[classes.chosen(o)]
+        if self.diverged.any():
+            return np.where(self.diverged[:, None], np.array(None), labels)
+        return labels
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with one row for each run."""
@@ -157,31 +179,35 @@ class Runs:
         return splits.notes(self.experiment.split, self.experiment.data)
 
     def __repr__(self) -> str:
-        from workbook.experiments.report import of_runs
-
-        return repr(of_runs(self))
+        return repr(report.of_runs(self))
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        from workbook import plots
-        from workbook.experiments.report import of_runs
+        return shown_with_picture(self, report.of_runs(self), "Training curves of these runs")
 
-        return plots.overview(self).under(of_runs(self), "Training curves of these runs")
+    def _steps(self, run: int) -> tuple[Sequence[Transform], Scale]:
+        """A run's fitted steps. Those of your own are first held against their fingerprint."""
+        fitted = self._fitted[run] if self._fitted else None
+        if fitted and fitted.fingerprint is None and fitted.transforms is not None and fitted.scale:
+            return fitted.transforms, fitted.scale
+        prepared = self.prepared(run)
+        return prepared.transforms, prepared.scale
 
     def _every_epoch(self) -> Array:
         return np.minimum(np.arange(self.experiment.epochs + 1), self._log.epochs[:, None])
 
     def _scores(self, measure: str, part: str, epochs: Array) -> Array:
-        checks.one_of("measure", measure, WORST)
+        checks.one_of("measure", measure, LOGGED)
         checks.one_of("part", part, splits.PARTS)
-        if (measure, part) not in self.measures:
-            if ("mse", part) not in self.measures:
-                raise ValueError(f'The split leaves no {part} part. Ask for "train", or change it.')
-            why = "classes as targets" if measure == "accuracy" else "wb.Goal(max_error=...)"
+        if ("mse", part) not in self._columns:
+            raise ValueError(f'The split leaves no {part} part. Ask for "train", or change it.')
+        if (measure, part) not in self._columns:
+            needs = {"accuracy": "classes as targets", "max_error": "wb.Goal(max_error=...)"}
+            why = needs.get(measure, "a loss that has a `value`, since version 0.2")
             raise ValueError(f'{measure} is measured only with {why}. Ask for "mse".')
-        log = self._log.scores[..., self.measures.index((measure, part))]
-        scores = np.take_along_axis(log, epochs, axis=1)
+        log = self._log.scores[..., self._columns.index((measure, part))]
+        values = np.take_along_axis(log, epochs, axis=1)
         lost = self.diverged[:, None] & (epochs == self._log.epochs[:, None])
-        return np.where(lost | np.isnan(scores), WORST[measure], scores)
+        return np.where(lost | np.isnan(values), scores.about(measure).worst, values)
 
     def _spent(self, currency: str, epochs: Array) -> Array:
         checks.one_of("currency", currency, cost.CURRENCIES)
@@ -198,7 +224,17 @@ class Runs:
             raise ValueError("These runs kept no snapshots. Train with run(snapshots=True).")
 
 
-def _joined(blocks: Sequence[Array]) -> Array:
+def joined(blocks: Sequence[Trained]) -> Trained:
+    """Blocks of runs as one."""
+    return Trained(
+        Record(*map(_end_to_end, zip(*(block.record for block in blocks), strict=True))),
+        [fitted for block in blocks for fitted in block.fitted],
+        [rows for block in blocks for rows in block.presented],
+        any(block.has_goal for block in blocks),
+    )
+
+
+def _end_to_end(blocks: Sequence[Array]) -> Array:
     """The blocks' arrays end to end. Logs are first padded to the longest."""
     if blocks[0].ndim == 3:
         rows = max(block.shape[1] for block in blocks)

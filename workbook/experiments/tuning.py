@@ -16,9 +16,8 @@ from workbook.data import splits
 from workbook.data.dataset import Dataset
 from workbook.experiments import report
 from workbook.experiments.comparison import Comparison
-from workbook.experiments.experiment import Experiment
+from workbook.experiments.experiment import Experiment, compare
 from workbook.experiments.grid import Grid, Point
-from workbook.experiments.rivals import compare
 from workbook.experiments.runs import Runs
 
 OTHER_SEEDS = 1_000_000  # added to the seed, so that the runs that choose never also judge

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Protocol
+
 import numpy as np
 
 from workbook.common import Array, checks
@@ -9,6 +11,11 @@ from workbook.common.pieces import piece
 from workbook.nn.network import Network
 
 __all__ = ["Constant", "FanIn", "Glorot", "He", "Uniform", "Zeros"]
+
+
+class Initializer(Protocol):
+    def __call__(self, network: Network, rng: np.random.Generator, /) -> Array:
+        """One run's first weights, (n_weights,)."""
 
 
 @piece("wb.init")

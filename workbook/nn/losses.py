@@ -1,4 +1,4 @@
-"""Losses. Each has an elementwise `value(t, o)` and `slope(t, o)`, which is ∂E/∂o."""
+"""Losses: what it costs to answer o when the target is t."""
 
 from typing import Protocol
 
@@ -6,14 +6,19 @@ import numpy as np
 
 from workbook.common import Array, checks
 from workbook.common.pieces import piece, settle
+from workbook.nn.activations import SIGMOID, SOFTMAX, Activation
 
-__all__ = ["Capped", "Huber", "Squared"]
+__all__ = ["Capped", "CrossEntropy", "Huber", "Squared"]
 
 
 class Loss(Protocol):
-    def value(self, t: Array, o: Array) -> Array: ...
+    """Both methods take arrays of (..., patterns, outputs), and give one of the same shape."""
 
-    def slope(self, t: Array, o: Array) -> Array: ...
+    def value(self, t: Array, o: Array) -> Array:
+        """E"""
+
+    def slope(self, t: Array, o: Array) -> Array:
+        """∂E/∂o"""
 
 
 @piece("wb.loss")
@@ -69,4 +74,48 @@ class Capped:
         return np.where(np.abs(t - o) <= self.epsilon, o - t, 0)
 
 
+@piece("wb.loss")
+class CrossEntropy:
+    """E = −log(the probability that the network gives to the right answer).
+
+    It needs softmax or sigmoid outputs, and is worked out together with them from the net input.
+    Taken apart, ∂E/∂o = −t/o and f′ would give ∞ · 0 as soon as an output rounds to zero.
+    """
+
+    def of_net(self, t: Array, net: Array, f: Activation) -> Array:
+        """Softmax: −t log o. Sigmoid: −t log o − (1 − t) log(1 − o). No o is ever formed."""
+        if f == SOFTMAX:
+            shifted = net - net.max(axis=-1, keepdims=True)
+            return t * (np.log(np.exp(shifted).sum(axis=-1, keepdims=True)) - shifted)
+        return np.maximum(net, 0) - t * net + np.log1p(np.exp(-np.abs(net)))
+
+    def check(self, t: Array, f: Activation) -> None:
+        """Refuse outputs and targets that are not probabilities."""
+        if f not in (SIGMOID, SOFTMAX):
+            raise ValueError(
+                'Cross-entropy needs outputs that are probabilities. Give output="softmax" or '
+                '"sigmoid" for classes, or keep wb.loss.Squared() for numbers.'
+            )
+        if t.min() < 0 or t.max() > 1 or (f == SOFTMAX and not np.allclose(t.sum(axis=-1), 1)):
+            raise ValueError(
+                "Cross-entropy needs targets that are probabilities: from 0 to 1, and with a sum "
+                "of 1 for a softmax. Leave class targets unscaled, or use wb.loss.Squared()."
+            )
+
+
+AnyLoss = Loss | CrossEntropy
 SQUARED = Squared()
+
+
+def pattern_errors(loss: AnyLoss, f: Activation, t: Array, net: Array, o: Array) -> Array:
+    """Each pattern's E, summed over the outputs. A loss gets copies, so it can damage nothing."""
+    if isinstance(loss, CrossEntropy):
+        return loss.of_net(t, net, f).sum(axis=-1)
+    return loss.value(np.copy(t), np.copy(o)).sum(axis=-1)
+
+
+def output_delta(loss: AnyLoss, f: Activation, t: Array, net: Array, o: Array) -> Array:
+    """δ = ∂E/∂net at the outputs. With cross-entropy f′ cancels, and o − t is all that is left."""
+    if isinstance(loss, CrossEntropy):
+        return o - t
+    return f.backward(loss.slope(np.copy(t), np.copy(o)), net, o)

@@ -2,15 +2,15 @@
 
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
-from workbook.common import Array, checks
+from workbook.common import Array, checks, read_only
 from workbook.common.pieces import piece, settle
-from workbook.nn.activations import Activation, resolve
-from workbook.nn.backprop import Backprop, matrices, with_ones
-from workbook.nn.losses import SQUARED, Loss
+from workbook.nn.activations import SOFTMAX, Activation, ActivationLike, resolve
+from workbook.nn.backpropagation import Layer, backward, forward
+from workbook.nn.losses import SQUARED, AnyLoss, CrossEntropy, pattern_errors
+from workbook.nn.probes import check_activation
 
 
 @piece("wb")
@@ -22,8 +22,8 @@ class Network:
     """
 
     sizes: tuple[int, ...]
-    activation: Any = "sigmoid"
-    output: Any = "sigmoid"
+    activation: ActivationLike = "sigmoid"
+    output: ActivationLike = "sigmoid"
 
     def __post_init__(self) -> None:
         if np.ndim(self.sizes) != 1 or len(self.sizes) < 2:
@@ -31,7 +31,12 @@ class Network:
         for size in self.sizes:
             checks.whole("The size of a layer", size)
         settle(self, sizes=tuple(map(int, self.sizes)))
-        resolve(self.activation), resolve(self.output)
+        if resolve(self.activation) == SOFTMAX:
+            raise ValueError('A softmax is for the output layer. Give output="softmax".')
+        if resolve(self.output) == SOFTMAX and self.sizes[-1] == 1:
+            raise ValueError('The softmax of a single output is always 1. Give output="sigmoid".')
+        for f, units in zip(self.activations, self.sizes[1:], strict=True):
+            check_activation(f, units)
 
     @property
     def n_weights(self) -> int:
@@ -46,8 +51,8 @@ class Network:
     @cached_property
     def fan_in(self) -> Array:
         """For each weight, how many inputs its unit has, not counting the bias."""
-        layers = pairwise(self.sizes)
-        return np.concatenate([np.full(n_out * (n_in + 1), n_in) for n_in, n_out in layers])
+        layers = [np.full(n_out * (n_in + 1), n_in) for n_in, n_out in pairwise(self.sizes)]
+        return read_only(np.concatenate(layers))
 
     @cached_property
     def is_bias(self) -> Array:
@@ -55,59 +60,72 @@ class Network:
         marks = np.zeros(self.n_weights, bool)
         for _, b in self.layers(marks):
             b[...] = True
-        return marks
+        return read_only(marks)
 
-    def layers(self, w: Array) -> list[tuple[Array, Array]]:
-        """Views (W, b) into `w` for each layer, shaped (..., out, in) and (..., out)."""
-        return [(m[..., :-1], m[..., -1]) for m in matrices(self._checked(w), self.sizes)]
-
-    def predict(self, w: Array, x: Array) -> Array:
-        """The outputs, (..., patterns, outputs)."""
-        return self._forward(w, x).outputs[-1].mT
-
-    def signals(self, w: Array, x: Array) -> list[tuple[Array, Array]]:
-        """The net inputs and the outputs of each layer, both (..., patterns, units)."""
-        passes = self._forward(w, x)
-        layers = zip(passes.matrices, [passes.x, *passes.hidden], passes.outputs, strict=True)
-        return [((matrix @ signal).mT, o.mT) for matrix, signal, o in layers]
-
-    def error(self, w: Array, x: Array, t: Array, loss: Loss = SQUARED) -> Array:
-        """The loss, summed over the outputs and averaged over the patterns."""
-        o = self._forward(w, x).outputs[-1]
-        return loss.value(self._targets(t, o), o).sum(axis=-2).mean(axis=-1)
-
-    def gradient(self, w: Array, x: Array, t: Array, loss: Loss = SQUARED) -> Array:
-        """∂E/∂w by backpropagation, in the shape of `w`."""
-        passes = self._forward(w, x)
-        o = passes.outputs[-1]
-        return passes.backward(loss.slope(self._targets(t, o), o) / o.shape[-1])
-
-    def _forward(self, w: Array, x: Array) -> Backprop:
-        w, x = self._checked(w), np.asarray(x)
-        w = w if w.dtype.kind == "f" else w.astype(float)
-        if x.ndim < 2 or x.shape[-1] != self.sizes[0]:
-            raise ValueError(
-                f"x has shape {x.shape}. This network needs (patterns, {self.sizes[0]}): "
-                "a row for each pattern, a column for each input."
-            )
-        passes = Backprop(self.sizes, self.activations, w, x.shape[-2])
-        passes.forward(w, with_ones(x, w.dtype))
-        return passes
-
-    def _checked(self, w: Array) -> Array:
+    def matrices(self, w: Array) -> list[Array]:
+        """A view into `w` for each layer, (..., out, in + 1): a unit's weights, then its bias."""
         if np.shape(w)[-1:] != (self.n_weights,):
             raise ValueError(
                 f"The weights have shape {np.shape(w)}. This network needs "
                 f"({self.n_weights},) or (runs, {self.n_weights})."
             )
-        return np.asarray(w)
+        w, views, start = np.asarray(w), [], 0
+        for n_in, n_out in pairwise(self.sizes):
+            end = start + n_out * (n_in + 1)
+            views.append(w[..., start:end].reshape(*w.shape[:-1], n_out, n_in + 1))
+            start = end
+        return views
 
-    def _targets(self, t: Array, o: Array) -> Array:
-        table = np.asarray(t, o.dtype)
-        table = table[:, None] if table.ndim == 1 else table
-        if table.shape[-2:] != o.mT.shape[-2:]:
+    def layers(self, w: Array) -> list[tuple[Array, Array]]:
+        """Views (W, b) into `w` for each layer, shaped (..., out, in) and (..., out)."""
+        return [(matrix[..., :-1], matrix[..., -1]) for matrix in self.matrices(w)]
+
+    def predict(self, w: Array, x: Array) -> Array:
+        """The outputs, (..., patterns, outputs)."""
+        net, o = self.signals(w, x)[-1]
+        return o
+
+    def signals(self, w: Array, x: Array) -> list[tuple[Array, Array]]:
+        """The net inputs and the outputs of each layer, both (..., patterns, units)."""
+        return forward(*self._layers_and_inputs(w, x))
+
+    def error(self, w: Array, x: Array, t: Array, loss: AnyLoss = SQUARED) -> Array:
+        """The loss, summed over the outputs and averaged over the patterns."""
+        layers, x = self._layers_and_inputs(w, x)
+        net, o = forward(layers, x)[-1]
+        return pattern_errors(loss, layers[-1].f, self._targets(t, x, loss), net, o).mean(axis=-1)
+
+    def gradient(self, w: Array, x: Array, t: Array, loss: AnyLoss = SQUARED) -> Array:
+        """∂E/∂w by backpropagation, in the shape of `w`."""
+        layers, x = self._layers_and_inputs(w, x)
+        by_layer = backward(layers, x, self._targets(t, x, loss), loss)
+        gradient = np.empty(np.shape(w), x.dtype)
+        for (W, b), (for_W, for_b) in zip(self.layers(gradient), by_layer, strict=True):
+            W[...], b[...] = for_W, for_b
+        return gradient
+
+    def _layers_and_inputs(self, w: Array, x: Array) -> tuple[list[Layer], Array]:
+        w = np.asarray(w)
+        if w.dtype.kind != "f":
+            w = w.astype(float)
+        x = np.asarray(x, w.dtype)
+        if x.ndim < 2 or x.shape[-1] != self.sizes[0]:
             raise ValueError(
-                f"t has shape {np.shape(t)}. Give {o.mT.shape[-2:]}: a row for each pattern "
+                f"x has shape {x.shape}. This network needs (patterns, {self.sizes[0]}): "
+                "a row for each pattern, a column for each input."
+            )
+        pairs = zip(self.layers(w), self.activations, strict=True)
+        return [Layer(W, b, f) for (W, b), f in pairs], x
+
+    def _targets(self, t: Array, x: Array, loss: AnyLoss) -> Array:
+        table, wanted = np.asarray(t, x.dtype), (x.shape[-2], self.sizes[-1])
+        if table.ndim == 1:
+            table = table[:, None]
+        if table.shape[-2:] != wanted:
+            raise ValueError(
+                f"t has shape {np.shape(t)}. Give {wanted}: a row for each pattern "
                 "of x, a column for each output."
             )
-        return table.mT
+        if isinstance(loss, CrossEntropy):
+            loss.check(table, resolve(self.output))
+        return table

@@ -47,22 +47,23 @@ class Rprop:
     def __call__(self, weights: Array, objective: Objective) -> Iterator[Array]:
         step = np.full_like(weights, self.initial_step, dtype=np.result_type(weights, 1.0))
         last_sign, move = np.zeros_like(step), np.zeros_like(step)
-        factors = np.array([1, self.grow, self.shrink], step.dtype)  # for agreement 0, +1, −1
         error: Array = np.array(np.inf)
         while True:
             sign = np.sign(objective.gradient(weights))
-            agreement = sign * last_sign  # of signs: a product of gradients could underflow
-            flipped = agreement < 0
-            step *= factors[np.fmax(agreement, -1).astype(int)]  # fmax turns a diverged NaN into −1
+            # Compare signs: a product of two gradients could underflow.
+            same, flipped = sign * last_sign > 0, sign * last_sign < 0
+            step = np.where(same, step * self.grow, np.where(flipped, step * self.shrink, step))
             step = step.clip(self.min_step, self.max_step)
 
             if self.variant != "rprop-":
-                sign *= ~flipped  # wait now, and see no flip next time
-            undo = flipped if self.variant.endswith("+") else False
+                sign = np.where(flipped, 0, sign)  # wait now, and see no flip next time
+            last_move, move = move, -sign * step
+            if self.variant == "rprop+":
+                move = np.where(flipped, -last_move, move)
             if self.variant == "irprop+":
                 last_error, error = error, np.asarray(objective.error(weights))
-                undo = flipped & (error > last_error)[..., None]
+                rose = (error > last_error)[..., None]
+                move = np.where(flipped & rose, -last_move, move)
 
-            move = -(sign * step + undo * move)
             weights, last_sign = weights + move, sign
             yield weights

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
 from workbook.common import Array
-from workbook.experiments.stack import Stack
+from workbook.fast.stack import Stack
 from workbook.nn.network import Network
+from workbook.optimizers.objective import Optimizer
 
 CURRENCIES = ("epochs", "presentations", "updates", "operations")
 
@@ -28,39 +28,39 @@ class Cost:
 class Work:
     """Running counts for each run of a block. Monitoring is not counted."""
 
-    def __init__(self, runs: int) -> None:
-        self.counts = np.zeros((4, runs), np.int64)
+    def __init__(self, counts: Array) -> None:
+        self.counts = counts  # (4, runs)
         # Patterns passed forward and backward, updates, and patterns that an order looked at.
-        self.forward, self.backward, self.updates, self.inspected = self.counts
-        self._batch: Stack | None = None
-        self._point: Array = np.empty(0)
-        self._went_back: Any = False  # from that point: for all runs at once, or for each
+        self.forward, self.backward, self.updates, self.inspected = counts
+        self._batch: Stack | None = None  # that of the last pass
+        self._point = np.empty(0)  # the weights of the last pass
+        self._went_back: Array | bool = False  # from that point: for all runs at once, or for each
 
     def count(self, weights: Array, batch: Stack, backward: bool) -> None:
         """An error or a gradient was asked for. Both at one point share their forward pass."""
         if batch is self._batch:  # run by run, so that no run pays for its neighbour's move
             same = (weights == self._point).all(axis=1)
-            self._went_back = self._went_back & same
-            self.forward += batch.sizes * ~same
-            self.backward += batch.sizes * (backward & ~self._went_back)
-            self._went_back |= backward
+            went_back = self._went_back & same
+            self.forward += np.where(same, 0, batch.sizes)
+            if backward:
+                self.backward += np.where(went_back, 0, batch.sizes)
+            self._went_back = went_back | backward
         else:
-            self._batch, self._went_back = batch, backward
             self.forward += batch.sizes
             if backward:
                 self.backward += batch.sizes
+            self._batch, self._went_back = batch, backward
         self._point = weights.copy()
 
-    def count_update(self) -> None:
-        self.updates += 1
-        # An update that moved nothing does not make the next gradient free.
+    def forget_gradients(self) -> None:
+        """Between two updates. One that moved nothing does not make the next gradient free."""
         if self._went_back is True:
             self._batch = None
         elif self._went_back is not False:
             self._point[self._went_back] = np.nan
 
 
-def operations(counts: Array, network: Network, optimizer: Any, decay: float) -> Array:
+def operations(counts: Array, network: Network, optimizer: Optimizer, decay: float) -> Array:
     """Arithmetic operations, from the four counts of `Work` along the last axis.
 
     With W weights, U units after the inputs and K outputs:

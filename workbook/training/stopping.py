@@ -7,7 +7,7 @@ reported before training starts.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -27,9 +27,14 @@ class Watch(Protocol):
 class Decision(NamedTuple):
     """For each run: whether to stop, to keep the present weights, and to count a success."""
 
-    stop: Any
-    keep: Any = True
-    reached: Any = None
+    stop: Array | bool
+    keep: Array | bool = True
+    reached: Array | bool | None = None
+
+
+class Rule(Protocol):
+    def __call__(self, watch: Watch, /) -> Iterator[Decision | Array | bool]:
+        """After each epoch, for ever: a `Decision`, or just which runs to stop."""
 
 
 @piece("wb")
@@ -40,10 +45,11 @@ class Goal:
     max_error: float | None = None
     accuracy: float | None = None
     on: str = "train"
+    loss: float | None = None
 
     def __post_init__(self) -> None:
-        if [self.mse, self.max_error, self.accuracy].count(None) != 2:
-            raise ValueError("A goal needs one measure. Give mse=, max_error= or accuracy=.")
+        if len(self._measures) != 1:
+            raise ValueError("A goal needs one measure. Give mse=, max_error=, accuracy= or loss=.")
         if self.on == "test":
             raise ValueError(
                 'A goal on the test part would let it choose the weights. Use on="validation", '
@@ -56,30 +62,41 @@ class Goal:
 
     @property
     def needs(self) -> tuple[str, str]:
-        given = (
-            name for name in ("mse", "max_error", "accuracy") if getattr(self, name) is not None
-        )
-        return next(given), self.on
+        return self._measures[0], self.on
+
+    @property
+    def _measures(self) -> list[str]:
+        names = ("mse", "max_error", "accuracy", "loss")
+        return [name for name in names if getattr(self, name) is not None]
 
     def met_by(self, values: Array) -> Array:
         level = getattr(self, self.needs[0])
         return values <= level if self.accuracy is None else values >= level
 
     def __call__(self, watch: Watch) -> Iterator[Decision]:
+        measure, part = self.needs
         while True:
-            reached = self.met_by(watch.now(*self.needs))
+            reached = self.met_by(watch.now(measure, part))
             yield Decision(stop=reached, reached=reached)
 
 
 @piece("wb")
 class EarlyStopping:
-    """Keep the weights with the least validation error. Stop after `patience` epochs of no gain."""
+    """Keep the weights with the least validation error. Stop after `patience` epochs of no gain.
+
+    The error is the "mse", or with `measure="loss"` the loss that is trained.
+    """
 
     patience: int = 20
-    needs = ("mse", "validation")
+    measure: str = "mse"
 
     def __post_init__(self) -> None:
         checks.whole("patience", self.patience)
+        checks.one_of("measure for early stopping", self.measure, ("mse", "loss"))
+
+    @property
+    def needs(self) -> tuple[str, str]:
+        return self.measure, "validation"
 
     def __call__(self, watch: Watch) -> Iterator[Decision]:
         least, best_epoch = np.full(len(watch.epoch), np.inf), np.zeros_like(watch.epoch)

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 
 from workbook.common import Array
 from workbook.common.pieces import piece
-from workbook.data.dataset import Dataset
-from workbook.data.prepare.step import Transform, matched
+from workbook.data.dataset import Columns, Dataset
+from workbook.data.prepare.step import columns_of, matched
 
 
 @piece("wb.prepare")
@@ -19,22 +19,24 @@ class FillMissing:
     An input with no value at all in the training part is filled with 0.
     """
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        @cache  # worked out only for the inputs that turn out to have a gap
-        def typical(column: int) -> float:
-            return _typical(train.x[:, column], nominal=train.inputs[column] in train.levels)
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Filled:
+        typical = _means(train.x)
+        for name in train.levels:
+            column = train.inputs.index(name)
+            codes = train.x[:, column]
+            typical[column] = np.bincount(codes[~np.isnan(codes)].astype(int), minlength=1).argmax()
+        return Filled(columns_of(train), typical)
 
-        def fill(data: Dataset) -> Dataset:
-            data = matched(data, train)
-            gaps = np.isnan(data.x)
-            if not gaps.any():
-                return data
-            x = data.x.copy()
-            for column in np.flatnonzero(gaps.any(axis=0)):
-                x[gaps[:, column], column] = typical(column)
-            return data.with_inputs(x)
 
-        return fill
+@dataclass(frozen=True, eq=False)
+class Filled:
+    columns: Columns
+    typical: Array  # a value for each input
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = matched(data, self.columns)
+        gaps = np.isnan(data.x)
+        return data.with_inputs(np.where(gaps, self.typical, data.x)) if gaps.any() else data
 
 
 @piece("wb.prepare")
@@ -44,16 +46,21 @@ class FlagMissing:
     Each input with a gap anywhere in the whole table gets a flag, so all runs get the same ones.
     """
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        fill = FillMissing().fit(train)
-        gappy = [column for column, name in enumerate(train.inputs) if name in train.gappy]
-        names = [*train.inputs, *(f"{train.inputs[column]} missing" for column in gappy)]
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Flagged:
+        gappy = tuple(name for name in train.inputs if name in train.gappy)
+        return Flagged(FillMissing().fit(train), gappy)
 
-        def flag(data: Dataset) -> Dataset:
-            data = matched(data, train)
-            return data.with_inputs(np.hstack([fill(data).x, np.isnan(data.x[:, gappy])]), names)
 
-        return flag
+@dataclass(frozen=True, eq=False)
+class Flagged:
+    fill: Filled
+    gappy: tuple[str, ...]  # the inputs that get a flag
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = matched(data, self.fill.columns)
+        flags = np.isnan(data.x[:, [data.inputs.index(name) for name in self.gappy]])
+        names = [*data.inputs, *(f"{name} missing" for name in self.gappy)]
+        return data.with_inputs(np.hstack([self.fill(data).x, flags]), names)
 
 
 @piece("wb.prepare")
@@ -65,17 +72,18 @@ class DropMissing:
 
     def resample(self, train: Dataset, rng: np.random.Generator | None = None) -> Dataset:
         gaps = np.isnan(train.x)
-        return train[~gaps[:, ~gaps.all(axis=0)].any(axis=1)]
+        has_values = ~gaps.all(axis=0)
+        return train[~gaps[:, has_values].any(axis=1)]
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Filled:
         return FillMissing().fit(train)
 
 
-def _typical(column: Array, nominal: bool) -> float:
-    values = column[~np.isnan(column)]
-    if values.size == 0:
-        return 0.0
-    if nominal:
-        return float(np.bincount(values.astype(int)).argmax())
+def _means(x: Array) -> Array:
+    """The mean of each column's known values, or 0."""
+    known = ~np.isnan(x)
+    counts = known.sum(axis=0)
     # Divide first, so that huge values cannot overflow; clip, so that a constant stays exact.
-    return float(np.clip(np.sum(values / values.size), values.min(), values.max()))
+    means = np.where(known, x / np.maximum(counts, 1), 0).sum(axis=0)
+    least, most = np.fmin.reduce(x, initial=np.inf), np.fmax.reduce(x, initial=-np.inf)
+    return np.where(counts > 0, np.clip(means, least, most), 0.0)

@@ -2,29 +2,34 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from workbook.common import Array
 from workbook.common.pieces import piece
-from workbook.data.dataset import Dataset
-from workbook.data.prepare.scaling import MinMax, power_of_two
-from workbook.data.prepare.step import Transform, amounts, matched
+from workbook.data.dataset import Columns, Dataset
+from workbook.data.prepare.scaling import MinMax, Rescaled, power_of_two
+from workbook.data.prepare.step import amounts, columns_of, matched
 
 
 @piece("wb.prepare")
 class UnitLength:
     """x / ‖x‖ for each pattern x. Only its direction is left. A zero vector stays zero."""
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        columns = amounts(train)
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Normalized:
+        return Normalized(columns_of(train))
 
-        def normalize(data: Dataset) -> Dataset:
-            data = matched(data, train)
-            x = data.x.copy()
-            x[:, columns] = _direction(x[:, columns])
-            return data.with_inputs(x)
 
-        return normalize
+@dataclass(frozen=True, eq=False)
+class Normalized:
+    columns: Columns
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = matched(data, self.columns)
+        x, columns = data.x.copy(), amounts(self.columns)
+        x[:, columns] = _direction(x[:, columns])
+        return data.with_inputs(x)
 
 
 @piece("wb.prepare")
@@ -35,20 +40,23 @@ class ZAxis:
     add z₀ = √(1 − L²/I). An unseen pattern with L² > I is shortened to length one, and z₀ is 0.
     """
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        to_range, columns = MinMax(-1, 1).fit(train), amounts(train)
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Lifted:
+        return Lifted(MinMax(-1, 1).fit(train))
 
-        def lift(data: Dataset) -> Dataset:
-            data = to_range(data)
-            z = data.x[:, columns] / np.sqrt(columns.sum())
-            # Anything past 2 is too long anyway, and its square might overflow.
-            squared_length = np.nansum(z.clip(-2, 2) ** 2, axis=1, keepdims=True)
-            x = data.x.copy()
-            x[:, columns] = np.where(squared_length > 1, _direction(z), z)
-            z0 = np.sqrt(np.maximum(1 - squared_length, 0))
-            return data.with_inputs(np.hstack([x, z0]), [*train.inputs, "z0"])
 
-        return lift
+@dataclass(frozen=True, eq=False)
+class Lifted:
+    to_range: Rescaled
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = self.to_range(data)
+        x, columns = data.x.copy(), amounts(data)
+        z = x[:, columns] / np.sqrt(columns.sum())
+        # Anything past 2 is too long anyway, and its square might overflow.
+        squared_length = np.nansum(z.clip(-2, 2) ** 2, axis=1, keepdims=True)
+        x[:, columns] = np.where(squared_length > 1, _direction(z), z)
+        z0 = np.sqrt(np.maximum(1 - squared_length, 0))
+        return data.with_inputs(np.hstack([x, z0]), [*data.inputs, "z0"])
 
 
 def _direction(z: Array) -> Array:

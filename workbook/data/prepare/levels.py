@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from workbook.common import checks
+from workbook.common import Array, checks
 from workbook.common.pieces import piece
-from workbook.data.dataset import Dataset
-from workbook.data.prepare.step import Transform, matched
+from workbook.data.dataset import Columns, Dataset
+from workbook.data.prepare.step import columns_of, matched
 
 
 @piece("wb.prepare")
@@ -17,32 +19,35 @@ class OneHot:
     A level that the whole table lacks is 0 in all of them, and a gap stays a gap.
     """
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        if not train.levels:
-            return lambda data: data.like(train)
-        names: list[str] = []  # of the new columns
-        source: list[int] = []  # the old column of each
-        level: list[int] = []  # the level that each stands for, or −1 for a number
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Coded:
+        new = []  # for each new column: its name, its old column, and its level or −1 for a number
         for column, name in enumerate(train.inputs):
-            levels = train.levels.get(name)
-            names += [name] if levels is None else [f"{name}={value}" for value in levels]
-            level += [-1] if levels is None else range(len(levels))
-            source += [column] * (len(level) - len(source))
-        wanted = np.array(level)
-        gappy = frozenset(
-            name
-            for name, old in zip(names, source, strict=True)
-            if train.inputs[old] in train.gappy
-        )
+            if name in train.levels:
+                new += [(f"{name}={v}", column, i) for i, v in enumerate(train.levels[name])]
+            else:
+                new.append((name, column, -1))
+        names, source, level = zip(*new, strict=True)
+        gappy = tuple(name for name, column, _ in new if train.inputs[column] in train.gappy)
+        return Coded(columns_of(train), names, np.array(source), np.array(level), gappy)
 
-        def code(data: Dataset) -> Dataset:
-            cure = "Leave out the inputs with very many levels."
-            checks.fits_in_memory(24 * len(data) * len(names), "One-hot coding", cure)
-            x = data.like(train).x[:, source]
-            x = np.where((wanted < 0) | np.isnan(x), x, x == wanted)
-            return data.with_inputs(x, names, {})._but(gappy=gappy)
 
-        return code
+@dataclass(frozen=True, eq=False)
+class Coded:
+    columns: Columns
+    names: tuple[str, ...]
+    source: Array
+    level: Array
+    gappy: tuple[str, ...]
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = data.like(self.columns)
+        if not self.columns.levels:
+            return data
+        cure = "Leave out the inputs with very many levels."
+        checks.fits_in_memory(24 * len(data) * len(self.names), "One-hot coding", cure)
+        x = data.x[:, self.source]
+        x = np.where((self.level < 0) | np.isnan(x), x, x == self.level)
+        return data.with_inputs(x, self.names, {})._but(gappy=frozenset(self.gappy))
 
 
 @piece("wb.prepare")
@@ -53,9 +58,14 @@ class AsNumber:
     A level that the whole table lacks gets a number past the known ones.
     """
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        def code(data: Dataset) -> Dataset:
-            data = matched(data, train)
-            return data.with_inputs(data.x, levels={})
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Numbered:
+        return Numbered(columns_of(train))
 
-        return code
+
+@dataclass(frozen=True, eq=False)
+class Numbered:
+    columns: Columns
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = matched(data, self.columns)
+        return data.with_inputs(data.x, levels={})

@@ -9,7 +9,7 @@ import numpy as np
 from workbook.common import Array, checks
 from workbook.common.pieces import piece
 from workbook.data.dataset import Dataset
-from workbook.data.prepare.scaling import ZScore, power_of_two
+from workbook.data.prepare.scaling import ZScore, beyond_rounding, power_of_two
 from workbook.data.prepare.step import Transform, amounts, unchanged
 
 
@@ -26,7 +26,8 @@ class Removal(ABC):
 
     def resample(self, train: Dataset, rng: np.random.Generator | None = None) -> Dataset:
         columns = list(train.x[:, amounts(train)].T)
-        columns += list(train.coded_targets().T) if train.task == "numbers" else []
+        if train.task == "numbers":
+            columns += list(train.coded_targets().T)
         outliers = np.zeros(len(train), bool)
         for column in columns:
             if (known := ~np.isnan(column)).any():
@@ -49,7 +50,7 @@ class DropByZScore(Removal):
 
     def far_out(self, values: Array) -> Array:
         scale = ZScore().measure(values)
-        return np.abs(values - scale.centre) > self.limit * scale.spread
+        return (np.abs(values - scale.centre) > self.limit * scale.spread) & (scale.spread > 0)
 
 
 @piece("wb.prepare")
@@ -66,5 +67,5 @@ class DropByFences(Removal):
 
     def far_out(self, values: Array) -> Array:
         lower, upper = np.quantile(values, [0.25, 0.75])
-        reach = self.k * (upper - lower) if upper > lower else np.inf
+        reach = self.k * (upper - lower) if beyond_rounding(upper - lower, upper) else np.inf
         return (values < lower - reach) | (values > upper + reach)

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from workbook.common import Array, checks
 from workbook.common.pieces import piece
-from workbook.data.dataset import Dataset
-from workbook.data.prepare.step import Transform, matched
+from workbook.data.dataset import Columns, Dataset
+from workbook.data.prepare.step import columns_of, matched
+
+ROUNDING = 4 * np.finfo(float).eps  # of a value: what 0.1 + 0.2 and 0.3 may differ by, and more
 
 
 class Scale(NamedTuple):
@@ -24,13 +27,17 @@ class Scale(NamedTuple):
     size: Array
     offset: float = 0.0
     unit: Array | float = 1.0
+    blur: Array | float = 0.0  # in a constant column, a value this near the centre is the centre
 
     @property
     def spread(self) -> Array:
         return self.size * self.unit
 
     def apply(self, values: Array) -> Array:
-        return (values / self.unit - self.centre / self.unit) / self.size + self.offset
+        away = values / self.unit - self.centre / self.unit
+        if np.count_nonzero(self.blur):
+            away = np.where(np.abs(away) <= self.blur, 0.0, away)
+        return away / self.size + self.offset
 
     def invert(self, scaled: Array) -> Array:
         return ((scaled - self.offset) * self.size + self.centre / self.unit) * self.unit
@@ -52,26 +59,36 @@ class Scaling(ABC):
         if np.isnan(values).any() or len(values) == 0:
             known = [column[~np.isnan(column), None] for column in values.T]
             scales = [self.scale(column if column.size else np.zeros((1, 1))) for column in known]
-            centres, sizes, offsets, units = zip(*scales, strict=True)
-            return Scale(np.hstack(centres), np.hstack(sizes), offsets[0], np.hstack(units))
+            centre, size, offset, unit, blur = map(np.hstack, zip(*scales, strict=True))
+            return Scale(centre, size, float(offset[0]), unit, blur)
         unit = power_of_two(np.abs(values).max(axis=0))
-        centre, size, offset, _ = self.measure(values / unit)
-        flat = size == 0
-        size = np.where(flat, self.spread_if_flat(), size)
-        return Scale(centre * unit, size, offset, np.where(flat, 1.0, unit))
+        measured = self.measure(values / unit)
+        centre, flat = measured.centre * unit, measured.size == 0
+        size = np.where(flat, self.spread_if_flat(), measured.size)
+        blur = np.where(flat, 4 * ROUNDING * np.abs(centre), 0.0)
+        return Scale(centre, size, measured.offset, np.where(flat, 1.0, unit), blur)
 
-    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Transform:
-        scale = self.scale(train.x)
-        nominal = [train.inputs.index(name) for name in train.levels]
+    def fit(self, train: Dataset, rng: np.random.Generator | None = None) -> Rescaled:
+        return Rescaled(columns_of(train), self.scale(train.x))
 
-        def rescale(data: Dataset) -> Dataset:
-            data = matched(data, train)
-            x = scale.apply(data.x)
-            if nominal:
-                x[:, nominal] = data.x[:, nominal]
-            return data.with_inputs(x)
 
-        return rescale
+@dataclass(frozen=True, eq=False)
+class Rescaled:
+    columns: Columns
+    scale: Scale
+
+    def __call__(self, data: Dataset) -> Dataset:
+        data = matched(data, self.columns)
+        x = self.scale.apply(data.x)
+        if data.levels:
+            nominal = [data.inputs.index(name) for name in data.levels]
+            x[:, nominal] = data.x[:, nominal]
+        return data.with_inputs(x)
+
+
+def beyond_rounding(spread: Array, centre: Array) -> Array:
+    """The spread, or 0 if it is only rounding, which dividing by it would blow up into a signal."""
+    return np.where(spread > ROUNDING * np.abs(centre), spread, 0.0)
 
 
 def power_of_two(values: Array) -> Array:
@@ -85,7 +102,8 @@ class ZScore(Scaling):
 
     def measure(self, values: Array) -> Scale:
         shifted = values - values[0]  # so that a constant column has a spread of exactly 0
-        return Scale(values[0] + shifted.mean(axis=0), shifted.std(axis=0))
+        mean = values[0] + shifted.mean(axis=0)
+        return Scale(mean, beyond_rounding(shifted.std(axis=0), mean))
 
 
 @piece("wb.prepare")
@@ -100,7 +118,9 @@ class MinMax(Scaling):
         checks.number("high", self.high, above=self.low)
 
     def measure(self, values: Array) -> Scale:
-        return Scale(values.min(axis=0), np.ptp(values, axis=0) / (self.high - self.low), self.low)
+        least = values.min(axis=0)
+        span = beyond_rounding(values.max(axis=0) - least, least)
+        return Scale(least, span / (self.high - self.low), self.low)
 
     def spread_if_flat(self) -> float:
         return 1 / (self.high - self.low)  # as if max − min were 1
@@ -128,4 +148,4 @@ class Quartiles(Scaling):
 
     def measure(self, values: Array) -> Scale:
         lower, median, upper = np.quantile(values, [0.25, 0.5, 0.75], axis=0)
-        return Scale(median, upper - lower)
+        return Scale(median, beyond_rounding(upper - lower, median))

@@ -61,7 +61,8 @@ class LargeChanges:
 
 def _changes(train: Training) -> Array:
     """Σ |t − the t before|. It is 0 where the step before is not in the training part."""
-    steps = np.diff(train.data.rows)
+    rows = train.data.rows
+    steps = np.diff(rows if train.table is None else train.table.rows[rows])  # it may be a slice
     if train.data.classes or (steps <= 0).any():
         raise ValueError(
             "LargeChanges needs a series of numbers in time order. Make the patterns with "

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from workbook.common import Array, checks
 from workbook.common.streams import stream
 from workbook.data.dataset import Dataset
+from workbook.nn.network import Network
 
 
 @dataclass
@@ -21,9 +22,12 @@ class Training:
     data: Dataset  # prepared; data.rows leads back to the experiment's table
     t: Array  # (patterns, outputs): the targets as the network is given them
     epochs: int  # the most that the run will be trained
-    outputs: Callable[[], Array]  # the network's outputs now, (patterns, outputs)
+    outputs: Callable[..., Array]  # the outputs now: for these patterns, or for given inputs
     seed: int = 0
     run: int = 0
+    weights: Callable[[], Array] | None = None  # the run's weights now, (n_weights,)
+    network: Network | None = None
+    table: Dataset | None = None  # the experiment's
 
     def __len__(self) -> int:
         return len(self.data)
@@ -52,4 +56,6 @@ class Shown(NamedTuple):
     x: Array
 
 
-Order = Callable[[Training], Iterator[Array | Shown]]
+class Order(Protocol):
+    def __call__(self, train: Training, /) -> Iterator[Array | Shown]:
+        """Yield the patterns of each epoch, for one run."""

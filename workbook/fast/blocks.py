@@ -1,0 +1,36 @@
+"""Sharing runs out in blocks that fit the processor's cache, its cores and the memory limit.
+
+Run i draws only on the seed and on i, so the sharing changes nothing but the speed.
+"""
+
+import math
+import os
+from typing import NamedTuple
+
+from workbook.common import checks
+
+CACHE = 8e6  # bytes that one update of a block should touch, at most
+BLOCK = 1e8  # bytes that a block should hold, unless its updates are tiny
+TINY = 2e5  # with fewer bytes in an update, Python costs more than the arithmetic
+WORTH_A_THREAD = 8e5  # with fewer bytes in an update, threads only queue for Python's lock
+MOST_THREADS = 4
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Sharing(NamedTuple):
+    blocks: list[range]
+    threads: int
+
+
+def share_out(runs: int, update: float, held: float, in_threads: bool) -> Sharing:
+    """For runs that each touch `update` bytes in an update, and hold `held` bytes meanwhile."""
+    limit = checks.memory_limit()
+    threads = int(min(runs * update // WORTH_A_THREAD, limit // held, runs, CORES, MOST_THREADS))
+    threads = max(threads, 1) if in_threads else 1
+    # Every block pays Python for every update, so on-line runs stay together while there is room.
+    wanted = max(TINY // update, min(CACHE // update, BLOCK // held))
+    most = max(1, min(wanted, limit / 4 // (threads * held)))
+    count = min(runs, threads * math.ceil(runs / most / threads))
+    return Sharing(
+        [range(runs * i // count, runs * (i + 1) // count) for i in range(count)], threads
+    )

@@ -1,0 +1,136 @@
+"""The twin of `nn/backpropagation.py` that training runs.
+
+- Signals are (runs, units, patterns), so that NumPy's inner loops go along the long axis.
+- Every layer's input ends in a row of ones, so the bias is just the last column of a matrix.
+- Arrays are made once and written into, which keeps them in the processor's cache.
+- Measuring the error after one epoch is the very pass that the next epoch begins with, so the
+  last forward pass is remembered.
+"""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from workbook.common import Array
+from workbook.fast.activations import twin_of
+from workbook.fast.stack import Stack, flat, room
+from workbook.nn.activations import Activation
+from workbook.nn.losses import AnyLoss, Squared, output_delta, pattern_errors
+from workbook.nn.network import Network
+
+
+class Passes:
+    """A network's passes for a block of runs. Weights are (runs, n_weights)."""
+
+    def __init__(self, network: Network, loss: AnyLoss, runs: int, dtype: np.dtype) -> None:
+        self.loss = loss
+        # There is a workspace for each of the last few numbers of patterns.
+        self._workspace = lru_cache(5)(partial(Workspace, network, runs, dtype))
+
+    def forward(self, weights: Array, patterns: Stack) -> "Layer":
+        """The output layer. The next pass overwrites it."""
+        return self._workspace(patterns.x.shape[-1]).forward(weights, patterns.x)
+
+    def error(self, weights: Array, batch: Stack) -> Array:
+        """As `Network.error`."""
+        last = self.forward(weights, batch)
+        return batch.mean(pattern_errors(self.loss, last.f, batch.t.mT, last.net.mT, last.o.mT))
+
+    def gradient(self, weights: Array, batch: Stack) -> Array:
+        """As `Network.gradient`."""
+        workspace = self._workspace(batch.x.shape[-1])
+        last = workspace.forward(weights, batch.x)
+        if type(self.loss) is Squared:
+            np.subtract(last.o, batch.t, last.delta)
+            last.through_slope()
+        else:
+            last.delta.mT[...] = output_delta(self.loss, last.f, batch.t.mT, last.net.mT, last.o.mT)
+        if batch.real is None:
+            return workspace.backward() / workspace.patterns
+        np.copyto(last.delta, 0, where=~batch.real)
+        return workspace.backward() / batch.sizes[:, None].astype(last.o.dtype)
+
+
+class Layer:
+    """The arrays of one layer, each (runs, units, patterns)."""
+
+    def __init__(self, f: Activation, matrix: Array, gradient: Array, patterns: int, last: bool):
+        runs, units = matrix.shape[:2]
+        self.f, self.twin = f, twin_of(f, matrix.dtype)
+        self.matrix, self.gradient = matrix, gradient  # (runs, units, inputs + 1)
+        self.back = matrix[..., :-1].mT  # Wᵀ
+        self.signal = room(runs, units + 1, patterns, matrix.dtype)  # for the next layer
+        self.o = self.signal[:, :-1]
+        self.delta = room(runs, units, patterns, matrix.dtype)
+        # A twin's slope needs only o, which may then take the place of a hidden layer's net input.
+        self.net = self.o if self.twin and not last else np.empty_like(self.delta)
+        self._net, self._o, self._delta = flat(self.net), flat(self.o), flat(self.delta)
+        self._spare = np.empty_like(self._delta)
+
+    def activate(self) -> None:
+        """o = f(net)"""
+        if self.twin:
+            self.twin.forward(self._net, self._o)
+        else:
+            self.o.mT[...] = self.f.forward(self.net.mT)
+
+    def through_slope(self) -> None:
+        """δ ← δ · f′(net)"""
+        if self.twin:
+            self.twin.backward(self._delta, self._o, self._spare)
+        else:
+            self.delta.mT[...] = self.f.backward(self.delta.mT, self.net.mT, self.o.mT)
+
+
+class Workspace:
+    """Room for passing a fixed number of patterns through all the runs."""
+
+    def __init__(self, network: Network, runs: int, dtype: np.dtype, patterns: int) -> None:
+        self.patterns = np.array(patterns, dtype)
+        self.weights, self.gradient = np.empty((2, runs, network.n_weights), dtype)
+        matrices, gradients = network.matrices(self.weights), network.matrices(self.gradient)
+        self.layers = [
+            Layer(f, matrices[i], gradients[i], patterns, last=i == len(matrices) - 1)
+            for i, f in enumerate(network.activations)
+        ]
+        self.x = np.empty(0)
+        self.point = b""  # the bytes of the last weights: the quickest thing to compare
+
+    def forward(self, weights: Array, x: Array) -> Layer:
+        point = weights.tobytes()
+        if x is not self.x or point != self.point:
+            self.x, self.point = x, point
+            self.weights[...] = weights
+            signal = x
+            for layer in self.layers:
+                np.matmul(layer.matrix, signal, layer.net)
+                layer.activate()
+                signal = layer.signal
+        return self.layers[-1]
+
+    def backward(self) -> Array:
+        """From the output layer's δ to ∂E/∂w, summed over the patterns."""
+        layer = self.layers[-1]
+        for below in self.layers[-2::-1]:
+            _product(layer.delta, below.signal.mT, layer.gradient)
+            _product(layer.back, layer.delta, below.delta)
+            below.through_slope()
+            layer = below
+        _product(layer.delta, self.x.mT, layer.gradient)
+        return self.gradient
+
+
+def predict(network: Network, w: Array, x: Array) -> Array:
+    """As `Network.predict`, for one vector of weights and many patterns."""
+    signal = x.T
+    for (W, b), f in zip(network.layers(w), network.activations, strict=True):
+        signal = f.forward((W @ signal + b[:, None]).T[None])[0].T
+    return signal.T
+
+
+def _product(a: Array, b: Array, out: Array) -> None:
+    """a @ b. With one output or one pattern nothing is summed, and multiplying is faster."""
+    if a.shape[-1] == 1:
+        np.multiply(a, b, out)
+    else:
+        np.matmul(a, b, out)

@@ -9,7 +9,7 @@ import pytest
 import workbook as wb
 
 ROOT = Path(__file__).parent.parent
-REFERENCE = sorted((ROOT / "docs" / "reference").glob("*.md"))
+REFERENCE = [*sorted((ROOT / "docs" / "reference").glob("*.md")), ROOT / "docs/atlas.md"]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md")), ROOT / "chapters/glossary.md"]
 
 

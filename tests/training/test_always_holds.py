@@ -144,7 +144,6 @@ def test_an_interrupt_stops_training(threads, monkeypatch, request):
     monkeypatch.setattr(blocks, "WORTH_A_THREAD", 1)
     monkeypatch.setattr(blocks, "CORES", threads)
     monkeypatch.setattr(launch, "has_own_code", lambda pieces: False)
-    monkeypatch.setattr(launch.mixing, "check_optimizer", lambda *_: None)
     updates, once = [], threading.Lock()
 
     def interrupting(weights, objective):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, fields, replace
 from typing import Any, Self
 
@@ -29,7 +30,7 @@ from workbook.training.stopping import Rule
 class Description:
     data: Dataset
     _: KW_ONLY
-    hidden: tuple[int, ...] = (8,)
+    hidden: Sequence[int] = (8,)
     activation: ActivationLike = "tanh"
     output: ActivationLike | None = None
     init: Initializer = FanIn()
@@ -37,10 +38,10 @@ class Description:
     split: splits.Split = (0.6, 0.2, 0.2)
     batch: int | None = None
     epochs: int = 100
-    stop: Rule | tuple[Rule, ...] | None = None
+    stop: Rule | Sequence[Rule] | None = None
     loss: AnyLoss = SQUARED
     decay: float = 0.0
-    prepare: tuple[Step, ...] = DEFAULT
+    prepare: Sequence[Step] = DEFAULT
     targets: Scaling | str | None = "auto"
     presentation: Order | None = None
     dtype: str = "float32"
@@ -84,7 +85,7 @@ def preparation_of(e: Description) -> Preparation:
     scaling = e.targets
     if isinstance(scaling, str):  # "auto"
         scaling = ZScore() if output_of(e) == "linear" and not e.data.classes else None
-    return Preparation(e.data, e.split, e.prepare, scaling)
+    return Preparation(e.data, e.split, tuple(e.prepare), scaling)
 
 
 def network_for(e: Description, prepared: Prepared) -> Network:
@@ -121,7 +122,7 @@ def _check_pieces(e: Description) -> None:
         )
     scalings = () if e.targets in ("auto", None) else (e.targets,)
     losses = () if isinstance(e.loss, CrossEntropy) else (e.loss,)
-    for name, given, method, example in [
+    wanted: list[tuple[str, Sequence[object], str, str]] = [
         ("init", [e.init], "__call__", "wb.init.FanIn()"),
         ("optimizer", [e.optimizer], "__call__", "wb.Rprop()"),
         ("loss", losses, "slope", "wb.loss.Huber()"),
@@ -129,7 +130,8 @@ def _check_pieces(e: Description) -> None:
         ("prepare", e.prepare, "fit", "wb.prepare.ZScore()"),
         ("targets", scalings, "scale", "wb.prepare.MinMax(0.1, 0.9)"),
         ("presentation", _several(e.presentation), "__call__", "wb.present.Shuffled()"),
-    ]:
+    ]
+    for name, given, method, example in wanted:
         for value in given:
             if isinstance(value, type):
                 raise ValueError(f"{name} got the class {value.__name__}. Add () to make one.")

@@ -72,7 +72,7 @@ def linear_slope(o: Array) -> float:
 
 
 def softmax(net: Array) -> Array:
-    """oₖ = e^netₖ / Σⱼ e^netⱼ. Taking the largest net off first changes no o, and none overflows."""
+    """oₖ = e^netₖ / Σⱼ e^netⱼ. Less the largest net, each o is the same and none overflows."""
     powers = np.exp(net - net.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)
 

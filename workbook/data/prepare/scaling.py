@@ -103,7 +103,7 @@ class ZScore(Scaling):
     def measure(self, values: Array) -> Scale:
         shifted = values - values[0]  # so that a constant column has a spread of exactly 0
         mean = values[0] + shifted.mean(axis=0)
-        return Scale(mean, beyond_rounding(shifted.std(axis=0), mean))
+        return Scale(mean, beyond_rounding(2 * shifted.std(axis=0), mean) / 2)
 
 
 @piece("wb.prepare")

@@ -22,7 +22,7 @@ def _judge_units(units: Any) -> str | None:
         return "Give the number of hidden units as a whole number, such as 2."
     if units > 5:
         return f"{units} units are more than the five that you may use."
-    xor = wb.Experiment(wb.datasets.xor(), hidden=(units,), split=None, epochs=100)
+    xor = wb.Experiment(wb.datasets.xor(), hidden=(int(units),), split=None, epochs=100)
     share = share_solved(xor.run(runs=500, seed=0).final("accuracy", "train"))
     return None if share >= 0.95 else f"With {units}, only {share:.0%} of 500 runs solve it."
 

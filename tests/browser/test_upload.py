@@ -6,11 +6,11 @@ from driver import expect
 pytestmark = pytest.mark.browser
 
 SORTS = ["<b>", "$x_1$", "=1+1"]
-ROWS = [f"{i % 3 * 4 + i % 5},5;{SORTS[i % 3]};{i * i % 17}" for i in range(60)]
+ROWS = [f"{i % 3 * 4 + i % 5},5;{SORTS[i % 3]};{i * i % 17 if i % 10 else 999}" for i in range(60)]
 TABLE = "\r\n".join(["Catch of the day", "Größe;sort;depth", *ROWS])
 
 
-def test_upload_a_file_pick_the_target_and_see_a_result(open_notebook):
+def test_upload_a_file_correct_its_reading_and_see_a_result(open_notebook):
     notebook = open_notebook("15_your_own_data.ipynb")
     notebook.run_all()
     notebook.scroll_to("table = wb.upload()")
@@ -24,18 +24,38 @@ def test_upload_a_file_pick_the_target_and_see_a_result(open_notebook):
         file = {"name": "catch.csv", "mimeType": "text/csv", "buffer": text.encode("utf-8-sig")}
         chooser.value.set_files(file)
 
+    send("1,2\n" * 3_000_000)
+    expect(box.get_by_role("alert")).to_contain_text("12.0 MB, which is too large")
     send("a;b")
     expect(box.get_by_role("alert")).to_contain_text("only a header")
     send(TABLE)
     expect(box).to_contain_text("60 patterns")
-    box.get_by_role("combobox").select_option(label="sort")
+    box.get_by_label("Target", exact=True).select_option(label="sort")
     expect(box).to_contain_text("<b> (20)")
+    box.get_by_text("Change how it is read", exact=True).click()
+    box.get_by_label("Gap codes of depth").fill("999")
+    box.get_by_label("Gap codes of depth").press("Enter")
+    expect(box).to_contain_text("missing={'depth': [999]}")
+    expect(box.get_by_role("row", name="depth numbers 6 0 to 16")).to_be_visible()
+    box.get_by_label("Read Größe as").select_option(label="levels")
+    expect(box).to_contain_text("levels=['Größe']")
     box.get_by_role("button", name="Run the study").click()
     expect(box).to_contain_text("Predicting sort: 30 runs")
     expect(box.get_by_role("img")).to_be_visible()
-    for name in ("Größe", *(f"recall of {sort}" for sort in SORTS)):
+    for name in ("Größe", *(f"recall of {sort} (20)" for sort in SORTS)):
         expect(box).to_contain_text(name)
+
+    notebook.scroll_to("wb.advice(data)")
+    stamp = page.locator(".jp-OutputArea [class^=wb-table-]").first
+    mark = "stamp => getComputedStyle(stamp, '::before').content"
+    assert "Old" in stamp.evaluate(mark)
 
     notebook.run_all()  # the rest of the chapter now works on the upload
     assert notebook.errors() == []
     assert notebook.evaluate("len(result.data), result.data.target") == "(60, 'sort')"
+    assert (
+        notebook.evaluate("result.data.gappy, len(result.data.levels)")
+        == "(frozenset({'depth'}), 1)"
+    )
+    notebook.scroll_to("wb.advice(data)")
+    assert "Old" not in stamp.evaluate(mark)

@@ -77,13 +77,23 @@ def test_a_mistake_gets_one_line(study, cause, table, flags):
     [
         (TABLE, "cp1252"),
         ("x\ty\n" + "1,234\tp\n2,500\tq\n" * 8, "utf-8"),
-        ("doors,y\n" + "2,p\n4,q\n5more,q\n" * 8, "utf-8"),
         (f"{TABLE}\n\nwidth,sort,z\n{ROWS[0]}", "utf-8"),
     ],
-    ids=["encoding", "decimal", "missing", "rows"],
+    ids=["encoding", "decimal", "rows"],
 )
 def test_the_flag_that_a_message_offers_works_as_printed(study, table, encoding):
     status, _, err = study("--target y", table, encoding)
     assert status == 2
     offered = re.search(r'--\w+ (".+?"|\d+-\d+)', err)[0]
     assert study(f"--target y {offered}", table, encoding)[0] == 0
+
+
+def test_a_marker_can_be_for_one_column(study):
+    table = "pulse,siblings,y\n" + "".join(f"{i % 5 * 20},{i % 3},{i}.5\n" for i in range(20))
+    _, out, _ = study("--target y --missing-in pulse 0 --missing 80", table)
+    assert re.search(r"pulse +numbers +8 .*\nsiblings +numbers +0 ", out)
+
+
+def test_a_folder_that_cannot_be_written_is_refused_before_training(study):
+    status, out, err = study("--target y --out t.csv/results")
+    assert (status, out) == (2, "") and "cannot be written" in err

@@ -192,8 +192,7 @@ def test_names_that_are_numbers():
     assert_clean(read([list("0123"), *rows()], "3"), "012")
     assert_clean(read([["2019", "2020", "sort", "price"], *rows()]), ["2019", "2020", "sort"])
     years = [["2019", "2020", "sort", "2021"], *rows()]
-    with pytest.raises(ValueError, match="header="):
-        read(years, "2021")
+    assert_clean(read(years, "2021"), years[0])
     assert_clean(read(years, "2021", header=1), years[0])
 
 
@@ -258,8 +257,7 @@ def test_none_among_words_is_a_level():
 
 def test_levels_as_written():
     table = with_column("gene", ["AA", "Aa", "aa", "NA"] * 3 + ["AA"] * 2)
-    assert read(table).levels["gene"] == ("AA",)
-    assert "levels=" in notes(read(table))
+    assert read(table).levels["gene"] == ("AA", "Aa", "aa")
     assert read(table, levels=["gene"]).levels["gene"] == ("AA", "Aa", "aa", "NA")
     coded = read(with_column("boat", ["10", "2", "2.0", "NA"] * 3 + ["2"] * 2), levels="BOAT")
     assert coded.levels["boat"] == ("2", "10")
@@ -273,15 +271,15 @@ def test_a_stray_cell_is_a_gap_with_a_note(stray):
     assert f"'{stray}' in row 6" in notes(data)
 
 
-def test_numbers_are_never_turned_into_levels():
+def test_a_few_numbers_beside_a_frequent_word_are_levels():
     data = read(
         with_column("depth", ["n.d."] * 9 + ["1.5", "2.5", "3.5", "4.5", "5.5"]), missing="n.d."
     )
     assert "depth" not in data.levels
     doors = with_column("doors", ["2", "4", "5more"] * 4 + ["2", "4"])
-    with pytest.raises(ValueError, match=r"'doors'.*'5more'.*row 4.*missing=.*levels="):
-        read(doors)
-    assert read(doors, levels=["doors"]).levels["doors"] == ("2", "4", "5more")
+    assert read(doors).levels["doors"] == ("2", "4", "5more")
+    assert "'5more' in row 4" in notes(read(doors))
+    assert np.isnan(read(doors, numbers=["doors"]).x[2, 0])
     assert np.isnan(read(doors, missing=["5more"]).x[2, 0])
 
 
@@ -294,7 +292,7 @@ USELESS = {
     **{spelling: ("when", [d.strftime(spelling) for d in DAYS]) for spelling in SPELLINGS},
     "spreadsheet days": ("day", [str(45296 + 9 * i) for i in range(14)]),
     "row numbers": ("", [str(i) for i in range(14)]),
-    "shuffled": ("n", [str(3 * i % 14 + 1) for i in range(14)]),
+    "shuffled": ("Nr", [str(3 * i % 14 + 1) for i in range(14)]),
     "named id": ("FishID", [str(1000 + i * i) for i in range(14)]),
     "coded id": ("tag", [f"F-{i * i}" for i in range(14)]),
     "free text": ("remark", [f"caught at {i}, then; sold\nagain" for i in range(14)]),

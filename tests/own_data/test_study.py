@@ -3,6 +3,7 @@
 import csv
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import workbook as wb
@@ -164,3 +165,61 @@ def test_advice_names_the_columns_at_fault():
     for topic, words in (blamed | {"Rare classes": "'ill'", "Repeats": "50 patterns"}).items():
         assert words in advice.topics[topic]
     assert "&lt;b&gt;" in advice._repr_html_()
+
+
+def test_a_frame_is_matched_by_name(curved):
+    frame = pd.DataFrame(X[:5], columns=["x1", "x2", "x3"])
+    answers = curved.predict(frame[["x3", "x1", "x2"]].assign(remark="new"))
+    np.testing.assert_array_equal(answers, curved.predict(curved.data[:5]))
+    with pytest.raises(ValueError, match="no column 'x1', 'x3'"):
+        curved.predict(frame[["x2"]])
+
+
+def test_every_new_row_is_answered_beside_its_inputs(curved):
+    frame = curved.predictions(curved.data).to_frame()
+    np.testing.assert_array_equal(frame[["x1", "x2", "x3"]], X)
+    assert list(frame["target"]) == pytest.approx(np.median(curved.predict(curved.data), axis=0))
+
+
+def test_the_results_come_as_a_frame_and_for_a_report(curved):
+    frame = curved.to_frame().set_index("measure")
+    assert frame.loc["MAE", "linear"] == pytest.approx(curved.scores["MAE"]["linear"].mean())
+    assert "| RMSE" in curved.to_markdown() and "RMSE &" in curved.to_latex()
+
+
+def test_a_narrow_range_gets_digits_enough():
+    result = quick(X, 5120.2 + 0.1 * np.tanh(X[:, 0]), runs=2)
+    assert "5120.1 to 5120.3" in result.data._repr_mimebundle_()["text/plain"]
+    answers = [float(str(row[1])) for row in result.predictions(result.data[:9]).rows]
+    assert answers == pytest.approx(result.data.t[:9], abs=0.03)
+
+
+@pytest.mark.parametrize("stem", ["Adenocarcinoma stage", "Invasive ductal carcinoma of grade"])
+def test_long_class_names_are_told_apart(stem):
+    names = np.array([f"{stem} {stage}" for stage in ("I", "II", "III")])
+    png(figure := study_figure(quick(X, names[np.arange(200) % 3], runs=2, epochs=2)))
+    labels = [label.get_text() for label in figure.axes[1].get_yticklabels()]
+    assert sorted(label.split()[-2] for label in labels) == ["I", "II", "III"]
+    assert not faults(figure)
+
+
+def leaks(x, t):
+    data = wb.Dataset(np.c_[X[:, 1], x], t, inputs=["harmless", "suspect"])
+    words = wb.advice(data).topics.get("Leaks", "")
+    assert "harmless" not in words
+    return "suspect" in words
+
+
+def test_a_leak_is_found_through_a_threshold_or_a_curve():
+    move = X[:, 0]
+    nearly = np.where((move > 0) | (np.arange(200) == move.argmin()), "up", "down")
+    assert leaks(move, nearly) and leaks(move, np.digitize(move, [-0.5, 0.5]))
+    assert leaks(move, np.exp(3 * move)) and leaks(move, move**2) and leaks(move**2, move)
+    assert leaks(move > 0, move)
+
+
+def test_a_good_input_is_no_leak():
+    assert not leaks(X[:, 0], X[:, 0] + 0.3 * NOISE)
+    assert not leaks(X[:, 0], X[:, 0] + 0.5 * NOISE > 0)
+    assert not leaks(NOISE > 2, np.arange(200) // 100)  # ties, in a table sorted by its target
+    assert "Leaks" not in wb.advice(wb.datasets.penguins()).topics

@@ -7,7 +7,7 @@ from argparse import Namespace
 from typing import Any
 
 READING = (
-    *("inputs", "task", "levels", "missing", "decimal"),
+    *("inputs", "task", "levels", "numbers", "missing", "decimal"),
     *("sep", "header", "rows", "sheet", "encoding"),
 )
 _NAMES = "|".join((*READING, "target", "epochs", "hidden"))
@@ -33,7 +33,10 @@ def add_to(commands: Any) -> None:
     add("--inputs", metavar="COLUMN", help="the columns to predict from", **several)
     add("--task", choices=["classes", "numbers"], help="what the target holds")
     add("--levels", metavar="COLUMN", help="columns of labels, taken as written", **several)
+    add("--numbers", metavar="COLUMN", help="columns in which every word is a gap", **several)
     add("--missing", metavar="MARK", help="more markers of a gap, such as -200", **several)
+    about = "a marker of a gap in one column, as in --missing-in pulse 0"
+    add("--missing-in", nargs=2, action="append", metavar=("COLUMN", "MARK"), help=about)
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
     add("--sep", metavar="SIGN", help="what separates cells: a character, tab or space")
     add("--header", metavar="ROW", type=header, help="the row of names, from 1, or none")
@@ -65,7 +68,12 @@ def run(options: Namespace) -> int:
     if options.out is not None:
         check_free(options.out)  # before the wait, not after it
     try:
-        data = read_table(options.file, options.target, **given(*READING))
+        reading = given(*READING)
+        if options.missing_in:
+            reading["missing"] = {...: options.missing or []}
+            for column, marker in options.missing_in:
+                reading["missing"].setdefault(column, []).append(marker)
+        data = read_table(options.file, options.target, **reading)
         tips = advice(data)
         if not options.json:
             _show(summary(data), tips)
@@ -76,7 +84,9 @@ def run(options: Namespace) -> int:
     if options.out is not None:
         result.save(options.out)
     if not options.json:
-        _show(result, *[f"Saved in {options.out}."] * (options.out is not None))
+        _show(result)
+        if options.out is not None:
+            print(f"Saved in {options.out}.")
         return 0
     report = {
         "patterns": len(data),

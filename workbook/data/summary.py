@@ -24,13 +24,23 @@ def summary(data: Dataset) -> Table:
         rows.append([f"… and {len(data.inputs) - MOST_COLUMNS} more", "", "", ""])
     counts = [f"{label} ({np.sum(data.t == label)})" for label in data.classes]
     rows.append([data.target, f"target: {data.task}", 0, _listed(counts) or _range(data.t)])
-    title = f"{len(data):,} patterns, {len(data.inputs)} input{'s' * (len(data.inputs) != 1)}"
+    inputs = "1 input" if len(data.inputs) == 1 else f"{len(data.inputs)} inputs"
+    title = f"{len(data):,} patterns, {inputs}"
     return Table(title, ["column", "kind", "gaps", "range or levels"], rows, data.notes)
+
+
+def figures_among(value: float, others: Array) -> str:
+    """A number with digits enough to tell it from the others, as 1013.28 among air pressures."""
+    with np.errstate(all="ignore"):
+        shared = np.log10(abs(others).max() / np.ptp(others))  # leading digits that never change
+    return figures(value, int(np.clip(3 + shared, 4, 15)) if np.isfinite(shared) else 6)
 
 
 def _range(column: Array) -> str:
     values = column[~np.isnan(column)]
-    return f"{figures(values.min(), 4)} to {figures(values.max(), 4)}" if values.size else "empty"
+    if not values.size:
+        return "empty"
+    return f"{figures_among(values.min(), values)} to {figures_among(values.max(), values)}"
 
 
 def _listed(levels: Sequence[Any]) -> str:

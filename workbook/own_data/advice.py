@@ -1,15 +1,18 @@
 """What to mind in a table before training on it, with the chapter that says more."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from workbook.common import Array
 from workbook.common.table import as_html, figures
 from workbook.data.dataset import Dataset
-from workbook.own_data.study import coded_inputs
-from workbook.own_data.study_report import RARE
+from workbook.data.summary import figures_among
+from workbook.own_data.leaks import leaks
+from workbook.own_data.outdated import stamp
+from workbook.own_data.reading.cells import some
+from workbook.own_data.trials import RARE, coded_inputs
 
 CHAPTERS = {
     "Gaps": "05_missing_and_nominal",
@@ -25,6 +28,7 @@ CHAPTERS = {
 
 class Advice(NamedTuple):
     topics: dict[str, str]
+    stamp: str = ""  # of the table that it is about
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -38,7 +42,7 @@ class Advice(NamedTuple):
             f'<a href="{CHAPTERS[topic]}.ipynb">Chapter {int(CHAPTERS[topic][:2])}</a></li>'
             for topic, words in self.topics.items()
         )
-        return f'<ul class="tex2jax_ignore mathjax_ignore">{items}</ul>'
+        return f'{self.stamp}<ul class="tex2jax_ignore mathjax_ignore">{items}</ul>'
 
 
 @np.errstate(all="ignore")
@@ -60,7 +64,8 @@ def advice(data: Dataset) -> Advice:
         "Leaks": _leaks(data),
         "Repeats": _repeats(data),
     }
-    return Advice({topic: words for topic, found in topics.items() if (words := " ".join(found))})
+    texts = {topic: " ".join(sentences) for topic, sentences in topics.items()}
+    return Advice({topic: words for topic, words in texts.items() if words}, stamp(data))
 
 
 def _gaps(data: Dataset) -> Iterator[str]:
@@ -95,22 +100,25 @@ def _outliers(numbers: dict[str, Array]) -> Iterator[str]:
         far = values[(values < low - 3 * (high - low)) | (values > high + 3 * (high - low))]
         if high > low and far.size:
             worst = far[abs(far - middle).argmax()]
-            found.append((abs(worst - middle) / (high - low), name, far.size, worst))
+            shown = figures_among(worst, values)
+            found.append(
+                (abs(worst - middle) / (high - low), f"{far.size:,} in '{name}', out to {shown}")
+            )
     if not found:
         yield "No value lies over three interquartile ranges beyond its quartiles."
         return
-    listed = (f"{n:,} in '{name}', out to {figures(v, 4)}" for _, name, n, v in sorted(found)[::-1])
-    yield f"Far-out values: {'; '.join(list(listed)[:3])}. The study keeps them. Correct a typing"
+    listed = [words for _, words in sorted(found, reverse=True)[:3]]
+    yield f"Far-out values: {'; '.join(listed)}. The study keeps them. Correct a typing"
     yield "error in the file, and give a code for 'not measured' as missing=."
 
 
 def _scales(numbers: dict[str, Array]) -> Iterator[str]:
     spreads = {name: values.std() for name, values in numbers.items() if np.ptp(values) > 0}
     if spreads:
-        narrow, *_, wide = 2 * sorted(spreads, key=spreads.__getitem__)
+        narrow, wide = min(spreads, key=spreads.__getitem__), max(spreads, key=spreads.__getitem__)
         if (ratio := spreads[wide] / spreads[narrow]) > 3:
             yield f"'{wide}' spreads {figures(ratio)} times as widely as '{narrow}'."
-    yield "The study z-scores every input, by the mean and spread of the training part."
+    yield "The study z-scores the numbers, by the mean and spread of the training part."
     if constant := [name for name in numbers if name not in spreads]:
         yield f"Nothing can be learnt from what never changes: {_some(constant)}."
 
@@ -130,20 +138,8 @@ def _rare(data: Dataset) -> Iterator[str]:
 
 
 def _leaks(data: Dataset) -> Iterator[str]:
-    """Inputs that follow the target, or one of its classes, almost perfectly."""
-    leaks, t = [], data.coded_targets()
-    for name, column in zip(data.inputs, data.x.T, strict=True):
-        x, own = column[known := ~np.isnan(column)], t[known]
-        values, codes = np.unique(x, return_inverse=True)
-        if len(x) < 10 or len(values) < 2:
-            continue
-        if data.classes and 5 * len(values) <= len(x):  # does each value go with one class?
-            pairs = codes * len(data.classes) + np.searchsorted(data.classes, data.t[known])
-            leaks += [name] * (len(np.unique(pairs)) == len(values))
-        elif not data.classes and name not in data.levels:
-            leaks += [name] * bool(abs(np.corrcoef(x, own[:, 0])[0, 1]) > 0.995)
-    if leaks:
-        yield f"'{data.target}' can be read off {_some(leaks)} alone. If that is only known"
+    if found := leaks(data):
+        yield f"'{data.target}' can be read off {_some(found)} alone. If that is only known"
         yield "afterwards, or is the target in another form, leave it out with inputs=."
 
 
@@ -154,6 +150,5 @@ def _repeats(data: Dataset) -> Iterator[str]:
         yield "a test pattern with a twin in the training part tests nothing."
 
 
-def _some(names: Any) -> str:
-    listed = [f"'{name}'" for name in names]
-    return ", ".join(listed[:4]) + f" and {len(listed) - 4} more" * (len(listed) > 4)
+def _some(names: Iterable[object]) -> str:
+    return some((f"'{name}'" for name in names), 4)

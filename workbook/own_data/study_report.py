@@ -1,39 +1,34 @@
 """A study's results as a table, a sentence, records for JSON, and CSV."""
 
-from __future__ import annotations
-
 import csv
 import io
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from workbook.analysis import stats
 from workbook.common import Array
 from workbook.common.pieces import code
-from workbook.common.table import Table, figures
-from workbook.data.dataset import Dataset
+from workbook.common.table import Table
 from workbook.data.prepare import DEFAULT
-
-if TYPE_CHECKING:
-    from workbook.own_data.study import Study
-
-MOST_SHOWN = 50  # rows of predictions
-RARE = 0.2  # a class this much smaller than the largest hides in the accuracy
+from workbook.experiments.report import estimate
+from workbook.experiments.runs import Runs
+from workbook.own_data.trials import RARE, Trials
 
 
-def estimate(study: Study, scores: Array) -> stats.Interval:
-    """The mean over the runs that have a score. The interval of a share stays in [0, 1]."""
+def over_runs(study: Trials, scores: Array) -> stats.Interval:
+    """The estimate from the runs that have a score. The interval of a share stays in [0, 1]."""
     scores = scores[~np.isnan(scores)]
     if not scores.size:
         return stats.Interval(np.nan, np.nan, np.nan)
-    middle = stats.summarize(scores)
+    middle = estimate(study.rivals["linear"], scores)  # all models have the same splits
     low, high = np.clip([middle.low, middle.high], 0, 1 if study.data.classes else None).tolist()
-    return stats.Interval(middle.mean, low, high, of=middle.of)
+    return replace(middle, low=low, high=high)
 
 
-def main_measure(study: Study) -> str:
+def main_measure(study: Trials) -> str:
     """What the verdict goes by. With a rare class, plain accuracy would flatter."""
     if not study.data.classes:
         return "RMSE"
@@ -41,11 +36,11 @@ def main_measure(study: Study) -> str:
     return "balanced accuracy" if counts.min() < RARE * counts.max() else "accuracy"
 
 
-def table(study: Study) -> Table:
+def table(study: Trials) -> Table:
     data, percent = study.data, bool(study.data.classes)
     sizes = {f"recall of {label}": f" ({np.sum(data.t == label):,})" for label in data.classes}
     rows = [
-        [name + sizes.get(name, ""), *(estimate(study, s).text(percent) for s in models.values())]
+        [name + sizes.get(name, ""), *(over_runs(study, s).cell(percent) for s in models.values())]
         for name, models in study.scores.items()
     ]
     measures = (
@@ -64,11 +59,13 @@ def table(study: Study) -> Table:
     return Table(title, ["measure", *study.tested[1]], rows, notes)
 
 
-def notes_on(study: Study) -> list[str]:
+def notes_on(study: Trials) -> list[str]:
     """The sizes that were tried, and what should make a reader careful."""
     chosen, runs = Counter(study.chosen), len(study.chosen)
     tried = [f"{size} in {chosen[size]}" for size in list(study.rivals)[1:]]
-    notes = [f"Best on validation data: {', '.join(tried)} of {runs} runs."] * (len(tried) > 1)
+    notes = []
+    if len(tried) > 1:
+        notes.append(f"Best on validation data: {', '.join(tried)} of {runs} runs.")
     notes += study.rivals["linear"].notes
     epochs = study.rivals["linear"].experiment.epochs
     gains = {name: _late_gain(rival) for name, rival in study.rivals.items()}
@@ -90,47 +87,62 @@ def notes_on(study: Study) -> list[str]:
     return notes
 
 
-def sentence(study: Study) -> str:
-    data, measure, percent = study.data, main_measure(study), bool(study.data.classes)
-    scores, sizes = study.scores[measure], list(study.rivals)[1:]
-    network, linear, no_skill = (estimate(study, scores[m]).text(percent) for m in reversed(scores))
-    units = " or ".join(size.removesuffix(" hidden") for size in sizes)
-    choice = ", chosen on validation data" * (len(sizes) > 1)
-    e = study.rivals[sizes[0]].experiment
-    extras = f"; weight decay {e.decay:g}" * (e.decay > 0)
-    if e.prepare != DEFAULT:
-        extras += f"; prepared by {', '.join(map(code, e.prepare)) or 'no step'}"
-    method = (
-        f"In {len(study.chosen)} random 60/20/20 splits of {len(data):,} patterns, a network "
-        f"({units} hidden tanh units{choice}; RPROP with early stopping{extras}) predicted "
-        f"{data.target} with a mean test {measure} of {network}, against {linear} for a linear "
-        f"model and {no_skill} for always guessing the {'commonest class' if percent else 'mean'}."
-    )
+def sentence(study: Trials) -> str:
+    method = _method(study)
     if len(study.chosen) == 1:
         return f"{method} One run cannot say which is better."
-    verdicts = []
-    for rival, words in {"no skill": "guessing", "linear": "the linear model"}.items():
-        d = stats.difference(scores["network"], scores[rival])
-        higher, lower = ("better", "worse") if percent else ("worse", "better")
-        side = higher if d.low > 0 else lower if d.high < 0 else ""
-        slight = abs(d.mean) < (0.02 if percent else 0.05 * estimate(study, scores[rival]).mean)
-        verdict = (
-            f"{'only slightly ' * slight}{side} than" if side else "not clearly different from"
-        )
-        verdicts.append(f"{verdict} {words}")
+    measure = main_measure(study)
+    difference = stats.difference(study.scores[measure]["network"], study.scores[measure]["linear"])
+    gap = difference.text()
+    if study.data.classes:
+        gap = f"{difference.text(percent=True).replace('%', '')} percentage points"
     return (
-        f"{method} On this table the network was {' and '.join(verdicts)}: its {measure} minus the "
-        f"linear model's was {d.text(percent).replace('%', '')}{' percentage points' * percent}. "
-        "Brackets hold 95% confidence intervals over the splits."
+        f"{method} On this table the network was {_verdict(study, 'no skill')} guessing and "
+        f"{_verdict(study, 'linear')} the linear model: its {measure} minus the linear model's "
+        f"was {gap}. Brackets hold 95% confidence intervals over the splits."
     )
 
 
-def records(study: Study) -> list[dict[str, Any]]:
+def _method(study: Trials) -> str:
+    data, measure, percent = study.data, main_measure(study), bool(study.data.classes)
+    shown = {model: over_runs(study, s).text(percent) for model, s in study.scores[measure].items()}
+    sizes = list(study.rivals)[1:]
+    experiment = study.rivals[sizes[0]].experiment
+    how = " or ".join(size.removesuffix(" hidden") for size in sizes) + " hidden tanh units"
+    if len(sizes) > 1:
+        how += ", chosen on validation data"
+    how += "; RPROP with early stopping"
+    if experiment.decay > 0:
+        how += f"; weight decay {experiment.decay:g}"
+    if experiment.prepare != DEFAULT:
+        how += f"; prepared by {', '.join(map(code, experiment.prepare)) or 'no step'}"
+    return (
+        f"In {len(study.chosen)} random 60/20/20 splits of {len(data):,} patterns, a network "
+        f"({how}) predicted {data.target} with a mean test {measure} of {shown['network']}, "
+        f"against {shown['linear']} for a linear model and {shown['no skill']} for always "
+        f"guessing the {'commonest class' if percent else 'mean'}."
+    )
+
+
+def _verdict(study: Trials, rival: str) -> str:
+    scores = study.scores[main_measure(study)]
+    difference = stats.difference(scores["network"], scores[rival])
+    if not (difference.low > 0 or difference.high < 0):
+        return "not clearly different from"
+    if study.data.classes:
+        better, slight = difference.low > 0, 0.02
+    else:
+        better, slight = difference.high < 0, 0.05 * over_runs(study, scores[rival]).mean
+    side = "better than" if better else "worse than"
+    return f"only slightly {side}" if abs(difference.mean) < slight else side
+
+
+def records(study: Trials) -> list[dict[str, Any]]:
     """A record for each measure and model. None stands for what is undefined or infinite."""
     found = []
     for measure, models in study.scores.items():
         for model, scores in models.items():
-            middle = estimate(study, scores)
+            middle = over_runs(study, scores)
             ends = {name: getattr(middle, name) for name in ("mean", "low", "high")}
             found.append(
                 {"measure": measure, "model": model}
@@ -140,7 +152,7 @@ def records(study: Study) -> list[dict[str, Any]]:
     return found
 
 
-def as_csv(study: Study) -> str:
+def as_csv(study: Trials) -> str:
     """No cell starts with the user's text, so a spreadsheet finds no formula or date in one."""
     rows = [{"study": f"predicting {study.data.target}"} | row for row in records(study)]
     writer = csv.DictWriter(file := io.StringIO(), list(rows[0]), quoting=csv.QUOTE_NONNUMERIC)
@@ -149,27 +161,8 @@ def as_csv(study: Study) -> str:
     return file.getvalue()
 
 
-def predictions(study: Study, new: Dataset) -> Table:
-    answers, runs = study.predict(new[:MOST_SHOWN]).T, len(study.chosen)
-    rows: list[list[Any]]
-    if study.data.classes:
-        about, votes = "networks that say so", [Counter(a).most_common(1)[0] for a in answers]
-        rows = [[label, f"{count} of {runs}"] for label, count in votes]
-    else:
-        about, quantiles = "nine networks in ten say", np.nanquantile(answers, [0.05, 0.5, 0.95], 1)
-        rows = [
-            [figures(middle, 4), f"{figures(low, 4)} to {figures(high, 4)}"]
-            for low, middle, high in quantiles.T
-        ]
-    notes = [*new.notes, "Networks that agree can all be wrong: the test results say how often."]
-    if len(new) > MOST_SHOWN:
-        notes.append(f"These are the first {MOST_SHOWN} of {len(new):,}. predict() gives all.")
-    numbered = [[number, *row] for number, row in enumerate(rows, 1)]
-    return Table("Predictions", ["pattern", study.data.target, about], numbered, notes)
-
-
 @np.errstate(all="ignore")
-def _late_gain(runs: Any) -> Array:
+def _late_gain(runs: Runs) -> Array:
     """The share of the validation error that the last tenth of the epochs removed."""
     best = np.minimum.accumulate(runs.history("mse", "validation"), axis=1)
     gain = 1 - best[:, -1] / best[:, int(0.9 * runs.experiment.epochs)]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,23 @@ from workbook.common import Array
 
 GAP, NUMBER, WORD = range(3)
 
+UNSTORED = "#FORMULA?"  # stands for a formula whose result is not in the file
 _ERROR = r"#[A-Z/0]{3,9}[!?]|#N/?[AV]|#NAME\?|Err:\d+"  # #DIV/0!, #WERT!, #N/A
 GAP_AMONG_WORDS = re.compile(rf"|NA|\?|{_ERROR}")
 GAP_AMONG_NUMBERS = re.compile(rf"|n[./]?a\.?|-?nan|<na>|null|none|\?+|[-–—.]|{_ERROR}", re.I)
 DIGITS = r"[-+−–]?[.,]?\d(?:[\d.,．，'’]|\s(?=\d{3}))*(?:[eE][-+−]?\d+)?"
 _NUMBER = re.compile(rf"[-−]?[$€£¥]?\s?{DIGITS}\s?[%$€£¥]?")
 _DOTTED_DATE = re.compile(r"\d+\.\d\d?\.\d+")
+
+
+@dataclass(frozen=True)
+class Percent:
+    """A spreadsheet stores 80% as 0.8. This is the 80 that it shows, and would save in a CSV."""
+
+    number: float
+
+    def __str__(self) -> str:
+        return f"{text(self.number)}%"
 
 
 def kind(cell: Any) -> int:
@@ -61,5 +73,10 @@ def some(items: Iterable[Any], most: int = 5) -> str:
     return ", ".join(map(str, listed[:most])) + more
 
 
-def rows_named(rows: Array) -> str:
+def several(given: Any) -> list[Any]:
+    """A list, also where a single name or marker was given."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def rows_named(rows: Array | list[str]) -> str:
     return f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({some(rows)})"

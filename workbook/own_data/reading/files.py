@@ -1,9 +1,6 @@
 """From a path, an upload or a DataFrame to grids of cells, within the limits."""
 
-import io
 import re
-import warnings
-import zipfile
 from collections.abc import Iterator, Mapping
 from numbers import Real
 from pathlib import Path
@@ -12,20 +9,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbook.own_data.reading.cells import key, quoted, some
+from workbook.common import Array
+from workbook.own_data.reading import xlsx
+from workbook.own_data.reading.cells import quoted, some
 from workbook.own_data.reading.grid import Grid, check_size
 from workbook.own_data.reading.separated import split
 
 MOST_BYTES = 50_000_000
 _NO_TABLE = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<[?!]|<html|%PDF|\{\\rtf)')
-_SAVE = "Save the table as CSV or xlsx."
+_ARFF = re.compile(r"^@attribute\s", re.I | re.M)
 
 
 def grids(source: Any, sheet: Any, sep: str | None, encoding: str) -> Iterator[Grid]:
     """The cells of each sheet in turn. A text file or a DataFrame has only one."""
-    content = source if isinstance(source, pd.DataFrame) else _content(source)
-    if isinstance(content, bytes) and content.startswith(b"PK\x03\x04"):
-        yield from _sheets(content, sheet)
+    content = content_of(source)
+    if isinstance(content, bytes) and content.startswith(xlsx.START):
+        _check_bytes(xlsx.unpacked_size(content), "Unpacked, the xlsx file")
+        yield from xlsx.sheets(content, sheet)
     elif sheet is not None:
         raise ValueError("Only an xlsx file has sheets. Leave out sheet=.")
     elif isinstance(content, pd.DataFrame):
@@ -34,7 +34,9 @@ def grids(source: Any, sheet: Any, sep: str | None, encoding: str) -> Iterator[G
         yield split(_decoded(content, encoding), sep)
 
 
-def _content(source: Any) -> bytes | str:
+def content_of(source: Any) -> bytes | str | pd.DataFrame:
+    if isinstance(source, pd.DataFrame):
+        return source
     source = getattr(source, "value", source)  # an upload control holds a tuple of files
     if isinstance(source, tuple | list) and len(source) <= 1:
         if not source:
@@ -78,40 +80,10 @@ def _decoded(content: bytes | str, encoding: str) -> str:
         )
     text = text.removeprefix("\ufeff")
     if _NO_TABLE.match(text):
-        raise ValueError(f"The file is not a table, but JSON, a web page or a document. {_SAVE}")
+        raise ValueError(f"The file is not a table, but JSON, a page or a document. {xlsx.SAVE}")
+    if _ARFF.search(text, endpos=100_000):
+        raise ValueError("The file is in Weka's ARFF format. Open it in Weka and save it as CSV.")
     return text
-
-
-def _sheets(content: bytes, wanted: Any) -> Iterator[Grid]:
-    packed = _from_xlsx(zipfile.ZipFile, io.BytesIO(content))
-    _check_bytes(sum(part.file_size for part in packed.infolist()), "Unpacked, the xlsx file")
-    with _from_xlsx(pd.ExcelFile, io.BytesIO(content), engine="openpyxl") as book:
-        names = book.sheet_names
-        if wanted is None:
-            chosen = [name for name in names if book.book[name].sheet_state == "visible"]
-        else:
-            chosen = [name for name in names if key(name) == key(wanted)]
-            chosen = chosen or [name for n, name in enumerate(names, 1) if str(n) == str(wanted)]
-        if not chosen:
-            raise ValueError(
-                f"There is no sheet {wanted!r}. Give sheet= one of {some(map(quoted, names), 20)}, "
-                "or its number, counted from 1."
-            )
-        for name in chosen:
-            check_size(book.book[name].max_row or 1, book.book[name].max_column or 1)
-            frame = _from_xlsx(book.parse, name, header=None, dtype=object, na_filter=False)
-            check_size(*frame.shape)
-            note = f"Read sheet {quoted(name)}, one of {len(names)}. sheet= chooses another."
-            cells = _cells(frame)
-            yield Grid(cells, np.arange(1, len(cells) + 1), notes=[note] * (len(names) > 1))
-
-
-def _from_xlsx(read: Any, *arguments: Any, **options: Any) -> Any:
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and other looks
-            return read(*arguments, **options)
-    except Exception as error:  # a damaged file can fail in any of three libraries
-        raise ValueError(f"The file is not a table in xlsx, or is damaged. {_SAVE}") from error
 
 
 def _frame(frame: pd.DataFrame) -> Grid:
@@ -124,13 +96,14 @@ def _frame(frame: pd.DataFrame) -> Grid:
         for name, (_, column) in zip(names, frame.items(), strict=True)
         if column.dtype == "category" and column.cat.categories.dtype.kind in "iuf"
     ]
-    index = some(quoted(name) for name in frame.index.names if name is not None)
-    notes = [f"Set aside the index {index}. reset_index() makes it a column."] * bool(index)
+    notes = []
+    if index := some(quoted(name) for name in frame.index.names if name is not None):
+        notes.append(f"Set aside the index {index}. reset_index() makes it a column.")
     return Grid(cells, np.arange(-1, len(frame)), header=-1, nominal=nominal, notes=notes)
 
 
-def _cells(frame: pd.DataFrame) -> Any:
-    def cell(value: Any) -> Any:
+def _cells(frame: pd.DataFrame) -> Array:
+    def cell(value: Any) -> float | str:
         real = isinstance(value, Real) and not isinstance(value, bool)
         return float(value) if real else str(value).strip()
 

@@ -1,6 +1,6 @@
 """All the cells of a file or a sheet, before anything is known of what they mean."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from workbook.common import Array
@@ -17,11 +17,12 @@ class Grid(NamedTuple):
     header: int | None = None  # the header's row, where that is certain
     nominal: Sequence[str] = ()  # the columns that are known to hold levels
     notes: Sequence[str] = ()
+    short_names: Mapping[str, str] = {}  # "Leaf length" under a merged heading is also "length"
 
 
-def check_size(rows: int, columns: int) -> None:
+def check_size(rows: int, columns: int, cure: str = "Copy what you need to a new file.") -> None:
     if rows * columns > MOST_CELLS or columns > MOST_COLUMNS:
         raise ValueError(
             f"The table spans {rows:,} rows and {columns:,} columns, and the limit is "
-            f"{MOST_CELLS:,} cells in {MOST_COLUMNS:,} columns. Copy what you need to a new file."
+            f"{MOST_CELLS:,} cells in {MOST_COLUMNS:,} columns. {cure}"
         )

@@ -21,6 +21,7 @@ from workbook.own_data.reading.cells import (
     text,
 )
 from workbook.own_data.reading.grid import Grid
+from workbook.own_data.reading.numbers import numbers_in
 
 TOP = 60  # rows in which the header is looked for
 _TOTAL = re.compile(r"((grand |sub-?)?(totals?|sum)|summe|gesamt|summa|totalt|.+ total)\W*")
@@ -33,6 +34,7 @@ _STATISTIC = re.compile(
 class Sheet:
     """Named columns, with a row for each pattern."""
 
+    grid: Grid  # that it was found in
     names: list[str]
     cells: Array
     kinds: Array  # GAP, NUMBER or WORD for each cell
@@ -43,7 +45,7 @@ class Sheet:
     def without(self, unwanted: Array, why: str) -> "Sheet":
         if not unwanted.any():
             return self
-        note = f"Set aside {rows_named(self.rows[unwanted])}: {why}"
+        note = f"Set aside {rows_named(self.rows[unwanted])}: {why}. rows= chooses the rows."
         return replace(self.only(~unwanted), notes=[*self.notes, note])
 
     def only(self, kept: Any) -> "Sheet":
@@ -52,28 +54,33 @@ class Sheet:
     def matches(self, name: Any) -> list[int]:
         """The columns of that name: spelt just so, or else in any letter case."""
         exact = [i for i, own in enumerate(self.names) if own == text(name)]
-        return exact or [i for i, own in enumerate(self.names) if key(own) == key(name)]
+        alike = exact or [i for i, own in enumerate(self.names) if key(own) == key(name)]
+        short = self.grid.short_names
+        return alike or [i for i, own in enumerate(self.names) if short.get(own) == text(name)]
 
-    def find(self, name: Any) -> int:
-        found = self.matches(name)
-        if len(found) > 1 or f"{text(name)} (2)" in self.names:
-            raise ValueError(f"Several columns are called {quoted(name)}. Give each its own name.")
-        if not found:
-            cure = "If another row holds the names" if self.headed else "If a row holds names"
+    def find(self, names: Sequence[Any]) -> list[int]:
+        found = [self.matches(name) for name in names]
+        if absent := [quoted(name) for name, at in zip(names, found, strict=True) if not at]:
             raise ValueError(
-                f"There is no column {quoted(name)}. Choose from {self.listed()}. "
-                f"{cure}, give its number as header=, or header=False if none does."
+                f"There is no column {some(absent, 30)}. Choose from {self.listed()}. "
+                "If another row holds the names, give its number as header=, "
+                "or header=False if none does."
             )
-        return found[0]
+        for name, at in zip(names, found, strict=True):
+            if len(at) > 1 or f"{text(name)} (2)" in self.names:
+                raise ValueError(f"Several columns are called {quoted(name)}. Rename one.")
+        return [at[0] for at in found]
 
     def listed(self) -> str:
         return some(map(quoted, self.names), 30)
 
 
-def table_in(grid: Grid, hints: Sequence[Any], header: Any, rows: Collection[int] | None) -> Sheet:
-    """`hints` are names that the header should hold. `header` and `rows` replace the guesses."""
+def table_in(
+    grid: Grid, hints: Sequence[Any], header: Any, rows: Collection[int] | None, new: bool
+) -> Sheet:
+    """`hints` are names that the header should hold. Of `new` rows, none is set aside."""
     filled = grid.cells != ""
-    used = filled.any(axis=1)
+    used = filled.any(axis=1) | (new and grid.header is not None)  # a DataFrame's rows all count
     if not used.any():
         raise ValueError("The table is empty. Save it again.")
     cells, numbers, filled = grid.cells[used], grid.rows[used], filled[used]
@@ -102,11 +109,14 @@ def table_in(grid: Grid, hints: Sequence[Any], header: Any, rows: Collection[int
         raise ValueError("The table has only a header, and no rows. Add a row for each pattern.")
 
     names = np.full(cells.shape[1], "", object) if at is None else each(text, cells[at])
-    body = Sheet([], cells, kinds, numbers, at is not None, notes).only(slice(start, None))
+    body = Sheet(grid, [], cells, kinds, numbers, at is not None, notes).only(slice(start, None))
     if at is not None and widths is not None and _lacks_first_name(body, widths[at:]):
         names, widths[at] = np.roll(names, 1), widths[at] + 1
     body = replace(body, names=list(names))
-    body = _patterns(body) if rows is None else body.only(np.isin(body.rows, list(rows)))
+    if rows is not None:
+        body = body.only(np.isin(body.rows, list(rows)))
+    elif not new:
+        body = _patterns(body)
     if widths is not None and len(body.rows):
         own = widths[np.searchsorted(numbers, body.rows)]
         _check_even(body, own, None if at is None else widths[at])
@@ -128,31 +138,41 @@ def _header(
     lower = slice(min(len(cells) // 2, TOP), 4 * TOP)
     numeric, width = _numeric(kinds[lower]), np.median(filled[lower].sum(axis=1))
     keys, count = each(key, cells[: 4 * TOP]), filled[:TOP].sum(axis=1)
-    again = np.array([each(Counter(column).get, column, int) > 1 for column in keys.T]).T
-    again = (again[:TOP] & (kinds[:TOP] == WORD)).sum(axis=1)
     words, numbers = ((kinds[:TOP, numeric] == k).sum(axis=1) for k in (WORD, NUMBER))
-    wordy = words > numbers if numeric.any() else 2 * again < count
-    names = {key(hint) for hint in hints if kind(text(hint)) == WORD}
+    again = (_recurring(keys) & (kinds[: 4 * TOP] == WORD))[:TOP].sum(axis=1)
+    twins = np.array([(keys == row).all(axis=1).sum() > 1 for row in keys[:TOP]])
+    wordy = 2 * again < count
+    if numeric.any():
+        wordy = (words > numbers) & (wordy | twins)  # a header may be repeated further down
+    positions = {str(i + 1) for i in range(cells.shape[1])}  # names, where there is no header
+    names = {key(hint) for hint in hints} - positions
     hinted = [bool(names.intersection(row)) for row in keys[:TOP]]
 
     wide = 2 * count > width
     plain = ~wordy & (count >= width) if numeric.any() else count >= width
     steady = plain & np.r_[plain[1:], True] & np.r_[plain[2:], True, True][: len(plain)]
     last = int(steady.argmax()) if steady.any() else len(plain) - 1
-    candidates = [
-        i
-        for i in range(last + 1)
-        if wanted and wide[i] and (wordy[i] or hinted[i] or _counts_from_zero(keys[i][filled[i]]))
-    ]
-    if candidates:
-        at = max(candidates, key=lambda i: (wordy[i], hinted[i], len(set(keys[i]) - {""})))
+    candidates = [i for i in range(last + 1) if wide[i] and (wordy[i] or hinted[i])]
+    if not candidates and len(cells) > last + 1:
+        first, second = (keys[i][kinds[i] == NUMBER] for i in (last, last + 1))
+        candidates = [last] if _counts_columns(first) and not _counts_columns(second) else []
+    if wanted and candidates:
+        at = max(candidates, key=lambda i: (hinted[i] and wordy[i], len(set(keys[i]) - {""})))
         return at, at + 1
     title = ~wide & (again == 0) & (kinds[:TOP] == WORD).any(axis=1)
     return None, int(title.argmin())
 
 
-def _counts_from_zero(cells: Array) -> bool:
-    """pandas names columns 0, 1, 2, … when it has no better names."""
+def _recurring(cells: Array) -> Array:
+    """Which cells are not the only one of their kind in their column."""
+    return np.array([each(Counter(column).get, column, int) > 1 for column in cells.T]).T
+
+
+def _counts_columns(cells: Array) -> bool:
+    """Whether these numbers are names: rising years, or pandas' 0, 1, 2, …"""
+    years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
+    if years and len(cells) > 1:
+        return list(cells) == sorted(set(cells))
     return len(cells) > 2 and list(cells) == [str(i) for i in range(len(cells))]
 
 
@@ -164,32 +184,40 @@ def _lacks_first_name(body: Sheet, widths: Array) -> bool:
 
 
 def _patterns(sheet: Sheet) -> Sheet:
-    """Without the rows of units, of remarks and of totals."""
-    cure = "rows= chooses the rows."
+    """Without the rows of units, remarks and totals. One number or level makes a row a pattern."""
     if sheet.headed:
         repeats = (sheet.cells == np.array(sheet.names, object)).all(axis=1)
-        sheet = sheet.without(repeats, f"the header again. {cure}")
-    numeric, filled = _numeric(sheet.kinds), sheet.cells != ""
-    words, numbers = ((sheet.kinds[:, numeric] == k).sum(axis=1) for k in (WORD, NUMBER))
-    wordy = (words > 0) & (numbers == 0)
-    units = np.logical_and.accumulate(wordy | (words > numbers + 1)) & sheet.headed
-    footer = np.logical_and.accumulate(wordy[::-1])[::-1]
-    lone = (filled.sum(axis=1) == 1) & (sheet.kinds[:, filled.any(axis=0).argmax()] == WORD)
-    lone &= np.median(filled.sum(axis=1)) > 2 if len(filled) else False
-    for i in np.flatnonzero(~units & ~footer & (words == numeric.sum()) & (words > 1)):
-        if len(set(sheet.cells[i, numeric])) == words[i]:
+        sheet = sheet.without(repeats, "the header again")
+    if not len(sheet.rows):
+        return sheet
+    numeric, filled, words = _numeric(sheet.kinds), sheet.cells != "", sheet.kinds == WORD
+    # A survey's second header repeats the one word of a tick box, so that word proves nothing.
+    levels = np.zeros(len(words), bool)
+    for i in np.flatnonzero(~numeric):
+        if len(set(sheet.cells[words[:, i], i])) > 1:
+            levels |= _recurring(sheet.cells[:, [i]])[:, 0] & words[:, i]
+    strange = words.any(axis=1) & ~levels & ~(sheet.kinds[:, numeric] == NUMBER).any(axis=1)
+    if strange.mean() > 0.5:  # then that is what the patterns look like
+        return sheet
+    top = np.logical_and.accumulate(strange) & sheet.headed
+    bottom = np.logical_and.accumulate(strange[::-1])[::-1]
+    lone = strange & (filled.sum(axis=1) == 1) & filled[:, filled.any(axis=0).argmax()]
+    for i in np.flatnonzero(strange & ~top & ~bottom & words[:, numeric].all(axis=1)):
+        if len(set(sheet.cells[i, numeric])) == numeric.sum() > 1:
             raise ValueError(
                 f"Row {sheet.rows[i]} looks like the header of a second table, with "
                 f"{quoted(sheet.cells[i, numeric][0])} among numbers. Choose the rows of one "
                 f"table, as in rows=range({sheet.rows[0]}, {sheet.rows[i]})."
             )
-    if (unwanted := units | footer | lone).any():
+    if (unwanted := top | bottom | lone).any():
         first = sheet.cells[unwanted][0][filled[unwanted][0]][0]
-        sheet = sheet.without(unwanted, f"units or a remark, such as {quoted(first)}. {cure}")
-    return sheet.without(_totals(sheet, numeric), f"totals or averages. {cure}")
+        sheet = sheet.without(unwanted, f"units or a remark, such as {quoted(first)}")
+    totals = _totals(sheet, numeric, levels[~unwanted])
+    totals[-1] |= _sums_up(sheet)
+    return sheet.without(totals, "totals or averages")
 
 
-def _totals(sheet: Sheet, numeric: Array) -> Array:
+def _totals(sheet: Sheet, numeric: Array, has_level: Array) -> Array:
     """Rows labelled "Total", and a closing block of rows labelled "Mean", "SD" or the like."""
     totals, closing = np.zeros((2, len(sheet.rows)), bool)
     for cells, kinds, among_numbers in zip(sheet.cells.T, sheet.kinds.T, numeric, strict=True):
@@ -200,7 +228,23 @@ def _totals(sheet: Sheet, numeric: Array) -> Array:
                 for found, pattern in ((totals, _TOTAL), (closing, _STATISTIC)):
                     if pattern.fullmatch(label):
                         found[at[labels == label]] = True
-    return totals | np.logical_and.accumulate((totals | closing)[::-1])[::-1]
+    at_the_end = np.logical_and.accumulate((totals | closing & ~has_level)[::-1])[::-1]
+    return at_the_end | (totals & ~has_level)
+
+
+@np.errstate(all="ignore")
+def _sums_up(sheet: Sheet) -> bool:
+    """Whether the last row holds the sums or the means of the others, under whatever label."""
+    sums, means = [], []
+    for i in np.flatnonzero(sheet.kinds[-1] == NUMBER)[:6]:
+        numbers = numbers_in(sheet.cells[:, i])
+        values = numbers.comma if numbers.marks == {","} else numbers.point
+        above, last = values[:-1][np.isfinite(values[:-1])], values[-1]
+        if len(above) >= 5:
+            towers = abs(last) > 2 * abs(above).max()  # unlike the end of 1, 2, 4, 8, …
+            sums.append(towers and abs(above.sum() - last) < 1e-3 * abs(last))
+            means.append(abs(above.mean() - last) < 0.01 * above.std())
+    return 0 < len(sums) <= 2 * sum(sums) or 1 < len(means) == sum(means)
 
 
 def _check_even(sheet: Sheet, widths: Array, header_width: int | None) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from workbook.common import Array
 from workbook.own_data.reading.cells import NUMBER, each, kind
 from workbook.own_data.reading.grid import MOST_CELLS, Grid, check_size
 
@@ -60,7 +61,7 @@ def _separator(text: str) -> str:
     tried = {}
     for sep in (*NAMES, " "):
         try:
-            tried[sep] = list(_reader(*_delimited(sample, sep)))[-SAMPLE // 2 :] or [[]]
+            tried[sep] = list(_reader(*_delimited(sample, sep))) or [[]]
         except csv.Error:  # a quote that this separator leaves open
             tried[sep] = [[]]
 
@@ -71,13 +72,14 @@ def _separator(text: str) -> str:
         return median(sum(kind(cell.strip()) == NUMBER for cell in row) for row in body(sep))
 
     def evenness(sep: str) -> int:
-        return Counter(map(len, tried[sep])).most_common(1)[0][1]
+        return max(Counter(map(len, tried[sep])).values())
 
     splitting = [sep for sep in tried if median(map(len, body(sep))) > 1]
     best = max((sep for sep in splitting if sep != " "), key=numbers, default=WIDE)
-    if best == "," and " " in splitting and numbers(" ") >= numbers(","):
-        commas_are_decimal = not re.search(r"\D,|,\D", "\n".join(map(",".join, body(","))))
-        best = WIDE if commas_are_decimal else best
+    if best == "," and " " in splitting and evenness(" ") >= evenness(","):
+        with_commas = [cell for row in body(" ") for cell in row if "," in cell]
+        if all(re.fullmatch(r"[-+−]?[\d.]+,\d+([eE][-+]?\d+)?", cell) for cell in with_commas):
+            best = WIDE  # the commas are decimal marks
     if best != WIDE:
         return best
     spaced = [sep for sep in (WIDE, " ") if sep in splitting]
@@ -98,7 +100,7 @@ def _reader(text: str, delimiter: str) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _shape(text: str, delimiter: str) -> Any:
+def _shape(text: str, delimiter: str) -> tuple[Array, Array]:
     """Each row's first line and number of cells. pandas pads short rows and tells neither."""
     reader = _reader(f"{text}\n\n", delimiter)  # the empty line shows that quotes closed
     widths: list[int] = []

@@ -143,6 +143,22 @@ def test_running_a_cell_makes_remembered_pictures_stale(view, drawn):
     assert [slope for slope, _, _ in drawn] == [2, 3, 2, 3]
 
 
+def test_a_lab_remembers_its_runs_until_a_cell_runs_and_a_plain_call_does_not(shown):
+    xor, made = wb.Experiment(wb.datasets.xor(), split=None, epochs=2), []
+
+    @wb.lab("film", "", n=wb.Slider("N", range(5)))
+    def film(n=0):
+        made.append(xor.run(2).weights)
+        return Figure((0.5, 0.5))
+
+    view = film.show()
+    move(view, n=1)
+    film()
+    lab_memory.forget()
+    move(view, n=2)
+    assert [weights is made[0] for weights in made] == [True, True, False, False]
+
+
 def test_a_move_ends_the_work_in_hand_and_skips_what_is_stale(shown, monkeypatch):
     started, moved, begun, finished = threading.Event(), threading.Event(), [], []
     monkeypatch.setattr(Bar, "__call__", lambda bar, share: bar.show(share))  # no first second

@@ -65,3 +65,33 @@ def test_the_test_part_changes_no_subsample():
 def test_a_subsample_cannot_be_larger_than_the_training_part():
     with pytest.raises(ValueError, match="Ask for fewer"):
         subsampled(150)
+
+
+def test_lags_can_be_spaced_and_the_target_far_ahead():
+    data = wb.datasets.lagged(np.arange(12), 3, "x", spacing=2, horizon=5)
+    assert (data.x.tolist(), data.t.tolist()) == ([[0, 2, 4], [1, 3, 5], [2, 4, 6]], [9, 10, 11])
+    assert data.inputs == ("x(t−9)", "x(t−7)", "x(t−5)")
+
+
+@pytest.mark.parametrize("setting", ["spacing", "horizon"])
+@pytest.mark.parametrize("value", [0, 1.5, 20])
+def test_a_bad_spacing_or_horizon_is_refused_by_name(setting, value):
+    with pytest.raises(ValueError, match=setting):
+        wb.datasets.lagged(np.arange(12), 3, **{setting: value})
+
+
+@pytest.mark.parametrize("delay", [17, 30])
+def test_the_mackey_glass_series_obeys_its_equation(delay):
+    x = wb.datasets.mackey_glass(500, 1, horizon=1, delay=delay).t
+    t = np.arange(delay, len(x) - 2)
+    slope = (8 * (x[t + 1] - x[t - 1]) - (x[t + 2] - x[t - 2])) / 12
+    wanted = 0.2 * x[t - delay] / (1 + x[t - delay] ** 10) - 0.1 * x[t]
+    assert slope == pytest.approx(wanted, abs=5e-4) and np.ptp(x) > 0.8
+
+
+def test_mackey_glass_has_the_patterns_asked_for_and_prints_as_its_call():
+    data = wb.datasets.mackey_glass()
+    assert data.x.shape == (1000, 4) and data.inputs[0] == "x(t−24)"
+    assert eval(repr(data)) == data
+    with pytest.raises(ValueError, match="fewer patterns"):
+        wb.datasets.mackey_glass(10**9)

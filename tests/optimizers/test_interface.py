@@ -20,6 +20,8 @@ OPTIMIZERS = [
     wb.RaiseOrLower(0.05),
     wb.RateByFanIn(0.08),
     wb.DeltaBarDelta(0.02, 0.02),
+    wb.Quickprop(0.02),
+    wb.ScaledConjugateGradient(),
     wb.Swarm(8),
     wb.Genetic(8),
 ]
@@ -106,6 +108,8 @@ def test_it_prints_as_its_code(optimizer):
         (wb.RaiseOrLower, "grow", 0.9),
         (wb.RateByFanIn, "rate", np.nan),
         (wb.DeltaBarDelta, "phi", 1),
+        (wb.Quickprop, "max_growth", 0),
+        (wb.ScaledConjugateGradient, "sigma", 0),
         (wb.Swarm, "particles", 2.5),
         (wb.Genetic, "members", 1),
         (wb.Genetic, "mutation", 2),

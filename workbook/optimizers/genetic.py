@@ -31,15 +31,24 @@ class Genetic:
         """For each member: a test for the parent (1), and a test and the noise (3) to mutate."""
         return 4 * self.members
 
+    @property
+    def population(self) -> int:
+        return self.members
+
     def __call__(self, weights: Array, objective: Objective) -> Iterator[Array]:
         w = objective.starts(self.members)  # (members, runs, n_weights)
-        w[0], runs = weights, np.arange(len(weights))
+        w[0] = weights
+        runs = np.arange(len(weights))
         while True:
-            ranked = w[objective.error(w).argsort(axis=0, kind="stable"), runs]
+            best_first = objective.error(w).argsort(axis=0, kind="stable")  # (members, runs)
+            ranked = w[best_first, runs]
             yield ranked[0]
-            ranks = objective.uniform((2, *w.shape[:2], 1))[..., 0] * (self.members // 2)
-            mother, father = ranked[ranks.astype(int), runs]
+            # Each child draws the ranks of its two parents from the better half.
+            draws = objective.uniform((2, self.members, len(runs), 1))[..., 0]
+            ranks = (draws * (self.members // 2)).astype(int)
+            mother, father = ranked[ranks, runs]
             coin, chance = objective.uniform((2, *w.shape))
             w = np.where(coin < 0.5, mother, father)
-            w += (chance < self.mutation) * objective.normal(w.shape) * self.step
+            mutated = w + self.step * objective.normal(w.shape)
+            w = np.where(chance < self.mutation, mutated, w)
             w[0] = ranked[0]

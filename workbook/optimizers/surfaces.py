@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from itertools import islice
-from typing import Any
+from typing import Protocol
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from workbook.common import Array, checks
 from workbook.common.pieces import piece
@@ -14,6 +15,20 @@ from workbook.nn.network import Network
 from workbook.optimizers.objective import Objective, Optimizer
 
 __all__ = ["Ravine", "TwoMinima", "curvatures", "descend"]
+
+
+class Surface(Protocol):
+    """An error as a function of a few weights."""
+
+    @property
+    def limits(self) -> tuple[tuple[float, float], ...]:
+        """A (low, high) for each weight: they frame the picture, and a population's start."""
+
+    def error(self, w: Array, /) -> Array:
+        """E, from (..., n_weights) to (...)."""
+
+    def gradient(self, w: Array, /) -> Array:
+        """∂E/∂w, in the shape of w."""
 
 
 @piece("wb.surfaces")
@@ -53,7 +68,7 @@ class Ravine:
 class _OnSurface(Objective):
     """A surface as an objective. A population starts anywhere within the surface's limits."""
 
-    def __init__(self, surface: Any, runs: int, seed: int) -> None:
+    def __init__(self, surface: Surface, runs: int, seed: int) -> None:
         super().__init__(seed, range(runs), np.ones(len(surface.limits)), np.dtype(float))
         self.surface = surface
 
@@ -69,7 +84,7 @@ class _OnSurface(Objective):
 
 @np.errstate(all="ignore")  # a descent that overflows shows as infinity or NaN in its path
 def descend(
-    surface: Any, optimizer: Optimizer, start: Any, updates: int = 50, seed: int = 0
+    surface: Surface, optimizer: Optimizer, start: ArrayLike, updates: int = 50, seed: int = 0
 ) -> Array:
     """The weights at `start` and after each update, (updates + 1, n_weights).
 
@@ -83,7 +98,8 @@ def descend(
     path = np.repeat(starts[:, None], updates + 1, axis=1)
     objective, done = _OnSurface(surface, len(starts), seed), 0
     for done, weights in enumerate(islice(optimizer(starts, objective), updates), 1):
-        path[:, done], objective.epoch[:] = weights, done
+        path[:, done] = weights
+        objective.epoch[:] = done
     if done < updates:
         raise ValueError("The optimizer stopped early. Put its `yield` inside `while True:`.")
     return path if np.ndim(start) == 2 else path[0]
@@ -100,5 +116,8 @@ def curvatures(network: Network, w: Array, x: Array, t: Array, loss: Loss = SQUA
     if n > 3000:
         raise ValueError(f"The Hessian of {n:,} weights takes too long. Use 3,000 or fewer.")
     nudge = 1e-5
-    rows = [np.subtract(*network.gradient(w + [e, -e], x, t, loss)) for e in nudge * np.eye(n)]
-    return np.linalg.eigvalsh(np.array(rows) / (2 * nudge))[::-1]
+    hessian = np.empty((n, n))
+    for i, step in enumerate(nudge * np.eye(n)):
+        ahead, behind = network.gradient(np.stack([w + step, w - step]), x, t, loss)
+        hessian[i] = (ahead - behind) / (2 * nudge)
+    return np.linalg.eigvalsh(hessian)[::-1]

@@ -33,10 +33,17 @@ class Swarm:
         """For each particle: inertia (1), two pulls (8) and the move (1)."""
         return 10 * self.particles
 
+    @property
+    def population(self) -> int:
+        return self.particles
+
     def __call__(self, weights: Array, objective: Objective) -> Iterator[Array]:
         w = objective.starts(self.particles)  # (particles, runs, n_weights)
-        w[0], runs = weights, np.arange(len(weights))
-        v, best, least = np.zeros_like(w), w.copy(), np.full(w.shape[:2], np.inf)
+        w[0] = weights
+        runs = np.arange(len(weights))
+        v = np.zeros_like(w)
+        best = w.copy()  # each particle's best place so far
+        least = np.full(w.shape[:2], np.inf)  # and its error there
         while True:
             error = objective.error(w)
             better = error < least

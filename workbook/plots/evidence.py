@@ -27,11 +27,11 @@ def intervals(settings: Mapping[str, Evidence]) -> Figure:
         line = "threshold" if e.against_threshold else "no difference"
         ax.axvline(e.null, color=ink(), linewidth=1.2, linestyle="--", label=line)
         shown = ends.clip(low, high)
+        (bar,) = ax.plot(shown, [0, 0, 0], "-o", markevery=[1], lw=4, ms=11)
         if e.hidden and e.doubt:  # where it lies would suggest a verdict that was not given
-            look = {"color": "C1", "markerfacecolor": "none", "label": "many runs failed"}
+            bar.set(color="C1", markerfacecolor="none", label="many runs failed")
         else:
-            look = {"color": "C0", "label": "99% interval"}
-        ax.plot(shown, [0, 0, 0], "-o", markevery=[1], lw=4, ms=11, **look)
+            bar.set(color="C0", label="99% interval")
         ax.set(
             xlim=(low, high),
             yticks=[],

@@ -76,6 +76,7 @@ class Measure(NamedTuple):
 
 MEASURES = {
     "mse": Measure("MSE"),
+    "loss": Measure("loss"),
     "max_error": Measure("largest error"),
     "mae": Measure("MAE", task="numbers", formula=mae),
     "rmse": Measure("RMSE", task="numbers", formula=rmse),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,7 @@ import numpy as np
 
 from workbook.common import Array
 from workbook.common.table import Table, Tabled
-from workbook.experiments import report
+from workbook.experiments import archive, report
 from workbook.experiments.differences import Differences, leader
 from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
@@ -102,6 +103,11 @@ class Comparison(Tabled, Mapping[Any, Runs]):
             names = [f"{name}_setting" if name in frame else name for name in self.fields]
             frames.append(frame.assign(**dict(zip(names, plain, strict=True)))[[*names, *frame]])
         return pd.concat(frames, ignore_index=True)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write all the rivals and their data into one file, which `wb.load` opens."""
+        rivals = [(label, runs.saved_values()) for label, runs in self.items()]
+        archive.write(path, {"fields": self.fields, "rivals": rivals})
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
         return shown_with_picture(self, self.table(), "Training curves of these rivals")

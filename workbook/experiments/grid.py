@@ -27,6 +27,7 @@ class Grid:
         self.base = base
         self.axes: dict[str, dict[Any, Any]] = {}  # for each setting, {label: value}
         self.open: list[str] = []  # the settings that can grow
+        self._accepted: dict[tuple[str, Any], bool] = {}  # what `_legal` has found out
         for name, given in settings.items():
             if isinstance(given, Mapping):
                 self.axes[name] = dict(given)
@@ -51,6 +52,7 @@ class Grid:
     def add(self, values: Mapping[str, Any]) -> None:
         for name, value in values.items():
             self.axes[name] = {x: x for x in sorted([*self.axes[name], value], key=_number)}
+        self._accepted.clear()
 
     def beyond(self, point: Point) -> dict[str, Any]:
         """For each setting in which this point is at an edge, the next legal value past it."""
@@ -62,7 +64,9 @@ class Grid:
             outwards = labels if label == labels[-1] else labels[::-1]
             for number in _further([_number(x) for x in outwards], self._whole(name, point)):
                 value = (number,) if isinstance(label, tuple) else number
-                if self._legal(name, value):
+                if (name, value) not in self._accepted:
+                    self._accepted[name, value] = self._legal(name, value)
+                if self._accepted[name, value]:
                     found[name] = value
                     break
         return found

@@ -16,9 +16,9 @@ from workbook.common.pieces import code
 from workbook.common.table import Cell, Table, figures
 from workbook.data.dataset import Dataset
 from workbook.data.splits import KFold
+from workbook.experiments.without_test import WithoutTest
 from workbook.nn.network import Network
 from workbook.training.cost import CURRENCIES, Cost
-from workbook.training.stopping import Goal
 
 Column = tuple[str, str]  # a measure and a part
 
@@ -34,8 +34,6 @@ class Setup(Protocol):
     def data(self) -> Dataset: ...
     @property
     def split(self) -> object: ...
-    @property
-    def rules(self) -> Sequence[object]: ...
 
 
 class Measured(Protocol):
@@ -49,6 +47,8 @@ class Measured(Protocol):
     def network(self) -> Network: ...
     @property
     def measures(self) -> Sequence[Column]: ...
+    @property
+    def has_goal(self) -> bool: ...
     @property
     def succeeded(self) -> Array: ...
     @property
@@ -78,12 +78,6 @@ def label_of(label: Any) -> str:
     return label if isinstance(label, str) else code(label)
 
 
-def has_goal(runs: Measured) -> bool:
-    """Whether a stopping rule counted successes."""
-    built_in = any(isinstance(rule, Goal) for rule in runs.experiment.rules)
-    return getattr(runs, "has_goal", built_in)
-
-
 def same_targets(rivals: Iterable[Measured]) -> bool:
     """Whether all rivals learn the same thing, if perhaps from other inputs or other rows."""
     tables = {id(runs.experiment.data): runs.experiment.data for runs in rivals}
@@ -98,7 +92,8 @@ def same_targets(rivals: Iterable[Measured]) -> bool:
 def folds(runs: Measured) -> int:
     """The runs that make one cross-validation, or 1."""
     split = runs.experiment.split
-    split = getattr(split, "whole", split)  # the tuner's splits are cut from whole ones
+    if isinstance(split, WithoutTest):
+        split = split.whole
     return split.k if isinstance(split, KFold) else 1
 
 
@@ -144,7 +139,7 @@ def of_runs(
     columns = _columns(measures or [measure for measure, _ in runs.measures], parts)
     if not measures:
         columns = [column for column in runs.measures if column in columns] or columns
-        if has_goal(runs):
+        if runs.has_goal:
             columns += ARRIVAL
     rows = [[name_of(*column), cell(runs, *column, sd)] for column in columns]
     spent = ", ".join(f"{figures(np.mean(getattr(runs.cost, c)))} {c}" for c in CURRENCIES)
@@ -170,10 +165,10 @@ def columns_of(
     if measures:
         return _columns(measures, [last])
     finals = _columns([measure for measure, _ in shared], [last])
-    if all(map(has_goal, rivals)):
+    if all(runs.has_goal for runs in rivals):
         return [finals[-1], *ARRIVAL]
     columns = [("mse", "train"), *finals]
-    if any(map(has_goal, rivals)):
+    if any(runs.has_goal for runs in rivals):
         columns.insert(0, ARRIVAL[0])
     return list(dict.fromkeys(columns))
 
@@ -185,7 +180,7 @@ def of_rivals(
     for label, runs in rivals.items():
         cells = [
             Cell("no goal", np.nan)
-            if measure in OF_THE_GOAL and not has_goal(runs)
+            if measure in OF_THE_GOAL and not runs.has_goal
             else cell(runs, measure, part, sd)
             for measure, part in columns
         ]
@@ -228,7 +223,7 @@ def notes_on(runs: Measured, count: bool = True) -> list[str]:
         if count:
             which = f"{runs.diverged.sum()} of {len(runs)} runs diverged. They"
         notes.append(f"{which} rank worst, so the median is given in place of the mean.")
-    if has_goal(runs) and not runs.succeeded.all():
+    if runs.has_goal and not runs.succeeded.all():
         notes.append("A run that never reached the goal counts as costing ∞.")
     if folds(runs) > 1:
         notes.append(

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import os
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from workbook.analysis import scores
 from workbook.common import Array, checks, read_only
+from workbook.common.table import Table, Tabled
 from workbook.data import classes, splits
-from workbook.data.fitted import Fitted, restored
+from workbook.data.fitted import Fitted, kept, restored
 from workbook.data.new_patterns import like_table
 from workbook.data.prepare.scaling import Scale
 from workbook.data.prepare.step import Transform
 from workbook.data.prepared import Prepared, through
-from workbook.experiments import report
+from workbook.experiments import archive, report
 from workbook.experiments.description import Description, preparation_of
 from workbook.experiments.picture import shown_with_picture
 from workbook.fast import passes
@@ -29,6 +33,8 @@ if TYPE_CHECKING:
 
 LOGGED = ("mse", "max_error", "accuracy", "loss")  # the measures that have a history
 
+Answers = tuple[Array, Array] | None  # a run's true and predicted values, unless it diverged
+
 
 class Trained(NamedTuple):
     """What training leaves of some runs."""
@@ -39,7 +45,7 @@ class Trained(NamedTuple):
     has_goal: bool  # whether a stopping rule counted successes
 
 
-class Runs:
+class Runs(Tabled):
     """Trained networks and their histories. A run that diverged scores worst, and stays in."""
 
     def __init__(
@@ -60,6 +66,8 @@ class Runs:
         self.kept_epoch = self._log.kept_epoch  # (runs,): the epoch of those weights
         self.succeeded = self._log.succeeded  # (runs,)
         self.diverged = self._log.diverged  # (runs,)
+        self._finals: dict[Column, Array] = {}  # those that were worked out after training
+        self._saved_answers: dict[str, Sequence[Answers]] = {}  # see `saved_values`
         last = self._log.epochs[:, None]
         self.cost = cost.Cost(*(read_only(self._spent(c, last)[:, 0]) for c in cost.CURRENCIES))
 
@@ -71,14 +79,55 @@ class Runs:
         columns = state.get("_columns", state["measures"])
         self.__dict__.update(state)
         Runs.__init__(self, e, state["seed"], state["network"], columns, trained)
+        self._saved_answers = state.get("_saved_answers", {})
 
     def __len__(self) -> int:
         return len(self.weights)
 
     def final(self, measure: str = "mse", part: str = "test") -> Array:
         """A measure of each run's `weights`, (runs,)."""
-        values = self._scores(measure, part, self.kept_epoch[:, None])[:, 0]
-        return np.where(self.diverged, scores.about(measure).worst, values)
+        checks.one_of("measure", measure, scores.MEASURES)
+        about = scores.MEASURES[measure]
+        if about.formula is None:
+            values = self._scores(measure, part, self.kept_epoch[:, None])[:, 0]
+        elif about.task != self.experiment.data.task:
+            other = "f1" if self.experiment.data.classes else "mae"
+            raise ValueError(f'{measure} needs {about.task} as targets. Ask for "{other}".')
+        else:
+            if (measure, part) not in self._finals:
+                self._finals[measure, part] = self.score(about.formula, part)
+            values = self._finals[measure, part]
+        return np.where(self.diverged | np.isnan(values), about.worst, values)
+
+    def score(
+        self, function: Callable[[Array, Array], Any], part: str = "test", diverged: float = np.nan
+    ) -> Array:
+        """`function(true, predicted)` for each run, in the data's own labels and units, (runs,).
+
+        A run that diverged has no answers, and gets `diverged`: give your function's worst score.
+        """
+        if not callable(function):
+            raise ValueError(f"score takes a function. For a name, use final({function!r}).")
+        values = np.full(len(self), float(diverged))
+        for run, answers in enumerate(self._answers(part)):
+            if answers is not None:
+                true, predicted = answers
+                value = function(true.copy(), predicted.copy())
+                if np.ndim(value) or value is None:
+                    raise ValueError(f"The function gave {value!r}. It must return one number.")
+                values[run] = value
+        return values
+
+    def confusion(self, part: str = "test") -> Array:
+        """Counts, (runs, true class, predicted class). A run that diverged has only zeros."""
+        labels = self.experiment.data.classes
+        if not labels:
+            raise ValueError("A confusion matrix needs classes as targets, and these are numbers.")
+        counts = np.zeros((len(self), len(labels), len(labels)), int)
+        for run, answers in enumerate(self._answers(part)):
+            if answers is not None:
+                counts[run] = scores.confusion(*answers, labels)
+        return counts
 
     def history(self, measure: str = "mse", part: str = "train") -> Array:
         """A measure after each epoch, (runs, epochs + 1). A stopped run repeats its last value."""
@@ -105,7 +154,7 @@ class Runs:
 
     def measure(self, name: str, part: str = "test") -> Array:
         """Any one number for each run: a final measure, "succeeded", or a cost to the goal."""
-        checks.one_of("measure", name, (*LOGGED, "succeeded", *cost.CURRENCIES))
+        checks.one_of("measure", name, (*scores.MEASURES, "succeeded", *cost.CURRENCIES))
         if name in cost.CURRENCIES:
             return self.cost_to_goal(name)
         return self.succeeded if name == "succeeded" else self.final(name, part)
@@ -157,13 +206,42 @@ class Runs:
 
         A diverged run answers NaN, or None for a label. Several numbers add an axis.
         """
-        o = self.outputs(data, epoch)
-        if not self.experiment.data.classes:
-            return o[..., 0] if o.shape[-1] == 1 else o
-        labels = np.array(self.experiment.data.classes)[classes.chosen(o)]
-        if self.diverged.any():
-            return np.where(self.diverged[:, None], np.array(None), labels)
-        return labels
+        answers = self._as_targets(self.outputs(data, epoch))
+        if self.experiment.data.classes and self.diverged.any():
+            return np.where(self.diverged[:, None], np.array(None), answers)
+        return answers
+
+    def table(self, *measures: str, part: str | None = None, sd: bool = False) -> Table:
+        """Each measure's mean on each part. `sd=True` adds the standard deviation of the runs."""
+        return report.of_runs(self, measures, part, sd)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write these runs and their data into one file, which `wb.load` opens."""
+        archive.write(path, {"runs": self.saved_values()})
+
+    def saved_values(self) -> dict[str, Any]:
+        """All that a file keeps of these runs. `saving.py` makes runs of it again."""
+        e, answers = self.experiment, dict(self._saved_answers)
+        named = all(isinstance(f, str) for f in (self.network.activation, self.network.output))
+        if preparation_of(e).own_pieces or not named:
+            # The file cannot hold your code, so it holds the answers that measures need.
+            for part in dict.fromkeys(part for _, part in self._columns):
+                with suppress(ValueError):  # a step that has changed must not cost all the rest
+                    answers[part] = self._answers(part)
+        fitted = self._fitted or [
+            kept(self.prepared(i), preparation_of(e)) for i in range(len(self))
+        ]
+        return {
+            "experiment": {field.name: getattr(e, field.name) for field in fields(e)},
+            "seed": self.seed,
+            "inputs": self.network.sizes[0],
+            "columns": self._columns,
+            "record": self._log._asdict(),
+            "has_goal": self.has_goal,
+            "fitted": [each.__getstate__() for each in fitted],
+            "presented": self._presented,
+            "answers": answers,
+        }
 
     def to_frame(self) -> pd.DataFrame:
         """A pandas table with one row for each run."""
@@ -178,11 +256,26 @@ class Runs:
         """What a reader of these results should know."""
         return splits.notes(self.experiment.split, self.experiment.data)
 
-    def __repr__(self) -> str:
-        return repr(report.of_runs(self))
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return shown_with_picture(self, self.table(), "Training curves of these runs")
 
-    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
-        return shown_with_picture(self, report.of_runs(self), "Training curves of these runs")
+    def _answers(self, part: str) -> Sequence[Answers]:
+        self._need_part(part)
+        if part in self._saved_answers:
+            return self._saved_answers[part]
+        answers: list[Answers] = [None for _ in range(len(self))]
+        for run in np.flatnonzero(~self.diverged).tolist():
+            prepared = self.prepared(run)
+            patterns = getattr(prepared, part)
+            o = prepared.scale.invert(passes.predict(self.network, self.weights[run], patterns.x))
+            answers[run] = patterns.t, self._as_targets(o)
+        return answers
+
+    def _as_targets(self, o: Array) -> Array:
+        """Outputs as labels, or as numbers in the shape that the table's targets have."""
+        if self.experiment.data.classes:
+            return np.array(self.experiment.data.classes)[classes.chosen(o)]
+        return o[..., 0] if o.shape[-1] == 1 else o
 
     def _steps(self, run: int) -> tuple[Sequence[Transform], Scale]:
         """A run's fitted steps. Those of your own are first held against their fingerprint."""
@@ -196,10 +289,10 @@ class Runs:
         return np.minimum(np.arange(self.experiment.epochs + 1), self._log.epochs[:, None])
 
     def _scores(self, measure: str, part: str, epochs: Array) -> Array:
+        if measure in scores.MEASURES and measure not in LOGGED:
+            raise ValueError(f'{measure} has no history. Ask for final("{measure}").')
         checks.one_of("measure", measure, LOGGED)
-        checks.one_of("part", part, splits.PARTS)
-        if ("mse", part) not in self._columns:
-            raise ValueError(f'The split leaves no {part} part. Ask for "train", or change it.')
+        self._need_part(part)
         if (measure, part) not in self._columns:
             needs = {"accuracy": "classes as targets", "max_error": "wb.Goal(max_error=...)"}
             why = needs.get(measure, "a loss that has a `value`, since version 0.2")
@@ -218,6 +311,11 @@ class Runs:
             e = self.experiment
             return cost.operations(counts, self.network, e.optimizer, e.decay)
         return counts[..., 0 if currency == "presentations" else 2]
+
+    def _need_part(self, part: str) -> None:
+        checks.one_of("part", part, splits.PARTS)
+        if ("mse", part) not in self._columns:
+            raise ValueError(f'The split leaves no {part} part. Ask for "train", or change it.')
 
     def _need_snapshots(self) -> None:
         if not self._log.snapshots.size:

@@ -12,13 +12,12 @@ import numpy as np
 from workbook.analysis import scores
 from workbook.common import Array, checks
 from workbook.common.table import Cell, Table, Tabled, figures
-from workbook.data import splits
-from workbook.data.dataset import Dataset
 from workbook.experiments import report
 from workbook.experiments.comparison import Comparison
 from workbook.experiments.experiment import Experiment, compare
 from workbook.experiments.grid import Grid, Point
 from workbook.experiments.runs import Runs
+from workbook.experiments.without_test import WithoutTest
 
 OTHER_SEEDS = 1_000_000  # added to the seed, so that the runs that choose never also judge
 
@@ -117,24 +116,13 @@ def tune(
 
 def _measured(runs: Runs, measure: str | Callable[[Runs], Any], part: str, higher: bool) -> Array:
     if isinstance(measure, str):
-        if measure in report.OF_THE_GOAL and not report.has_goal(runs):
+        if measure in report.OF_THE_GOAL and not runs.has_goal:
             raise ValueError(f'Tuning for "{measure}" needs a goal. Add stop=wb.Goal(mse=...).')
         return runs.measure(measure, part).astype(float)
     values = np.asarray(measure(runs), float)
     if values.shape != (len(runs),):
         raise ValueError(f"The measure gave the shape {values.shape}. Give a number for each run.")
     return np.where(runs.diverged | np.isnan(values), -np.inf if higher else np.inf, values)
-
-
-@dataclass(frozen=True)
-class WithoutTest:
-    """A split whose test part is left out, so that nothing can be chosen by it."""
-
-    whole: Any
-
-    def __call__(self, data: Dataset, seed: int, run: int) -> splits.Parts:
-        train, validation, test = splits.parts(self.whole, data, seed, run)
-        return splits.Parts(train, validation, test[:0])
 
 
 def _without_test(experiment: Experiment) -> Experiment:

@@ -4,6 +4,7 @@ Every function returns a matplotlib figure. Given `ax=`, it draws into that pane
 made by `panels`. Whatever has a `label=` appears in one legend above the panels.
 """
 
+from workbook.plots.confusion import confusion
 from workbook.plots.decisions import fits, regions
 from workbook.plots.diagram import diagram
 from workbook.plots.figure import panels
@@ -19,6 +20,7 @@ from workbook.plots.surfaces import paths
 __all__ = [
     "arrivals",
     "band",
+    "confusion",
     "critical_difference",
     "curves",
     "diagram",

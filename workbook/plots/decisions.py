@@ -10,6 +10,7 @@ from matplotlib.colors import to_rgb
 from matplotlib.lines import Line2D
 
 from workbook.common import Array
+from workbook.data import classes
 from workbook.data.dataset import Dataset
 from workbook.data.splits import Given, InOrder
 from workbook.experiments import report
@@ -65,8 +66,9 @@ def regions(
         check_run(runs, run)
     figure, ax = panel(ax)
     o = runs.outputs(points, epoch, None if run is None else [run])
+    chosen = classes.chosen(o)[..., None] == np.arange(len(data.classes))
+    chosen &= ~np.isnan(o[..., :1])  # a diverged run chooses nothing
     o = np.concatenate([1 - o, o], axis=-1) if o.shape[-1] == 1 else o
-    chosen = o == o.max(axis=-1, keepdims=True)  # a diverged run chooses nothing
     votes = chosen.mean(axis=0) if run is None else np.nan_to_num(o[0]).clip(0, 1)
     ranked = np.sort(votes, axis=-1)
     colours = np.array([to_rgb(f"C{n % 8}") for n in range(len(data.classes))])

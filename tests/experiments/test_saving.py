@@ -5,6 +5,7 @@ import zipfile
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import workbook as wb
@@ -162,3 +163,11 @@ def test_an_edited_file_is_refused(path, old, new, message):
         archive.writestr("arrays.bin", arrays)
     with pytest.raises(ValueError, match=message):
         wb.load(path)
+
+
+def test_new_rows_are_still_read_as_the_table_was(path):
+    table = pd.DataFrame({"pulse": [60, 0, 75, 90, 110, 120], "ill": list("nnnyyy")})
+    data = wb.read_table(table, target="ill", missing={"pulse": [0]})
+    runs = wb.Experiment(data, split=None, epochs=5).run(1)
+    again, new = reloaded(runs, path), pd.DataFrame({"pulse": [0]})
+    assert again.outputs(new) == pytest.approx(runs.outputs([[np.nan]]))

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -120,9 +119,3 @@ def frozen(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tuple(map(frozen, value))
     return value.item() if isinstance(value, np.generic) else value
-
-
-def __getattr__(name: str) -> Any:
-    if name == "compare":  # which lives in rivals.py
-        return import_module("workbook.experiments.experiment").compare
-    raise AttributeError(name)

@@ -18,7 +18,7 @@ def confusion(runs: Runs, part: str = "test", *, ax: Axes | None = None) -> Figu
     """A row for each true class: the share of its patterns that got each answer, over all runs."""
     counts = runs.confusion(part).sum(axis=0)
     names = [str(label) for label in runs.experiment.data.classes]
-    height = float(np.clip(1.6 + 0.36 * len(names), 3.8, 8))
+    height = float(np.clip(2.4 + 0.36 * len(names), 3.8, 8))
     figure, ax = panels(height=height) if ax is None else panel(ax)
     with np.errstate(invalid="ignore"):  # a class that is absent from the part stays blank
         shares = counts / counts.sum(axis=1, keepdims=True)
@@ -35,8 +35,10 @@ def confusion(runs: Runs, part: str = "test", *, ax: Axes | None = None) -> Figu
     ax.set_xticks(range(len(names)), names)
     ax.set_yticks(range(len(names)), names)
     if len(names) * max(map(len, names)) > 70 * ax.get_position().width:
-        ax.tick_params(axis="x", labelrotation=90)
-    title = f"{report.PART_NAMES[part].capitalize()} patterns of {np.sum(~runs.diverged)} runs"
+        ax.set_xticklabels(names, rotation=40, ha="right", rotation_mode="anchor")
+    sound = np.sum(~runs.diverged)
+    noun = "run" if sound == 1 else "runs"
+    title = f"{report.PART_NAMES[part].capitalize()} patterns of {sound} {noun}"
     if runs.diverged.any():
         title += f" ({runs.diverged.sum()} more diverged)"
     ax.set(xlabel="predicted class", ylabel="true class", title=title, ylim=(edges[-1], edges[0]))

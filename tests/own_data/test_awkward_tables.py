@@ -226,7 +226,7 @@ def test_per_cent_is_the_same_in_a_csv_and_an_xlsx():
     for cell in sheet["A"]:
         cell.number_format = "0.0%"
     assert wb.read_table(saved(sheet), like=data).x[:, 0].tolist() == [57, 12.5, 80]
-    assert "taken as per cent: '0.8'" in notes(wb.read_table(b"it,side\n0.8,p", like=data))
+    assert "taken as %: '0.8'" in notes(wb.read_table(b"it,side\n0.8,p", like=data))
 
 
 def test_new_rows_have_the_gap_codes_of_the_old():

@@ -3,13 +3,18 @@
 import json
 import re
 import textwrap
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
+
+from workbook.data.dataset import Dataset
 
 READING = (
     *("inputs", "task", "levels", "numbers", "missing", "decimal"),
     *("sep", "header", "rows", "sheet", "encoding"),
 )
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _NAMES = "|".join((*READING, "target", "epochs", "hidden"))
 # An argument as the library's messages write it, or a quoted name, which must stay as it is.
 _ARGUMENT = re.compile(
@@ -20,21 +25,26 @@ _ARGUMENT = re.compile(
 def add_to(commands: Any) -> None:
     about = "train networks on your own table, beside two baselines"
     parser = commands.add_parser("study", help=about, description=about)
-    add, several = parser.add_argument, {"nargs": "+", "action": "extend"}
+    add = parser.add_argument
     add("file", metavar="FILE", help="CSV, TSV, aligned columns or xlsx")
     add("--target", metavar="COLUMN", required=True, help="the column to predict")
     add("--json", action="store_true", help="print one JSON object")
     add("--out", metavar="DIR", help="save the figure, the results table and the report there")
-    add("--hidden", metavar="N", type=int, help="the sizes to try (default 4 16)", **several)
+    add("--hidden", metavar="N", type=int, help="the sizes to try (default 4 16)", **_SEVERAL)
     add("--runs", metavar="N", type=int, help="default 30")
     add("--epochs", metavar="N", type=int, help="the most that a run is trained (default 200)")
     add("--seed", metavar="N", type=int, help="default 0")
+    add_reading_flags(parser)
+    parser.set_defaults(run=run)
+
+
+def add_reading_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("how to read the table").add_argument
-    add("--inputs", metavar="COLUMN", help="the columns to predict from", **several)
+    add("--inputs", metavar="COLUMN", help="the columns to predict from", **_SEVERAL)
     add("--task", choices=["classes", "numbers"], help="what the target holds")
-    add("--levels", metavar="COLUMN", help="columns of labels, taken as written", **several)
-    add("--numbers", metavar="COLUMN", help="columns in which every word is a gap", **several)
-    add("--missing", metavar="MARK", help="more markers of a gap, such as -200", **several)
+    add("--levels", metavar="COLUMN", help="columns of labels, taken as written", **_SEVERAL)
+    add("--numbers", metavar="COLUMN", help="columns in which every word is a gap", **_SEVERAL)
+    add("--missing", metavar="MARK", help="more markers of a gap, such as -200", **_SEVERAL)
     about = "a marker of a gap in one column, as in --missing-in pulse 0"
     add("--missing-in", nargs=2, action="append", metavar=("COLUMN", "MARK"), help=about)
     add("--decimal", metavar="MARK", help="the decimal mark: . or ,")
@@ -43,7 +53,6 @@ def add_to(commands: Any) -> None:
     add("--rows", metavar="FIRST-LAST", type=rows, help="the rows to read, such as 2-100")
     add("--sheet", help="a sheet's name, or its number from 1")
     add("--encoding", help="of a text file, such as cp1252 (default utf-8)")
-    parser.set_defaults(run=run)
 
 
 def header(text: str) -> int | bool:
@@ -55,32 +64,33 @@ def rows(text: str) -> range:
     return range(first, last + 1)
 
 
+def read(options: Namespace) -> Dataset:
+    """The table that `options.file`, `options.target` and the reading flags describe."""
+    from workbook.own_data.reading import read_table
+
+    arguments = _given(options, READING)
+    if options.missing_in:
+        arguments["missing"] = {...: options.missing or []}
+        for column, marker in options.missing_in:
+            arguments["missing"].setdefault(column, []).append(marker)
+    with _errors_with_flags():
+        return read_table(options.file, options.target, **arguments)
+
+
 def run(options: Namespace) -> int:
     from workbook.data.summary import summary
     from workbook.own_data import study_report
     from workbook.own_data.advice import advice
-    from workbook.own_data.reading import read_table
     from workbook.own_data.study import check_free, study
-
-    def given(*names: str) -> dict[str, Any]:
-        return {name: value for name in names if (value := getattr(options, name)) is not None}
 
     if options.out is not None:
         check_free(options.out)  # before the wait, not after it
-    try:
-        reading = given(*READING)
-        if options.missing_in:
-            reading["missing"] = {...: options.missing or []}
-            for column, marker in options.missing_in:
-                reading["missing"].setdefault(column, []).append(marker)
-        data = read_table(options.file, options.target, **reading)
-        tips = advice(data)
-        if not options.json:
-            _show(summary(data), tips)
-        result = study(data, **given("hidden", "runs", "epochs", "seed"))
-    except ValueError as error:
-        message = re.sub(r" For new rows.*like=.*", "", str(error))  # only the library predicts
-        raise ValueError(_with_flags(message)) from None
+    data = read(options)
+    tips = advice(data)
+    if not options.json:
+        _show(summary(data), tips)
+    with _errors_with_flags():
+        result = study(data, **_given(options, ("hidden", "runs", "epochs", "seed")))
     if options.out is not None:
         result.save(options.out)
     if not options.json:
@@ -100,6 +110,19 @@ def run(options: Namespace) -> int:
     }
     print(json.dumps(report, indent=2, allow_nan=False))
     return 0
+
+
+def _given(options: Namespace, names: Sequence[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name)) is not None}
+
+
+@contextmanager
+def _errors_with_flags() -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        message = re.sub(r" For new rows.*like=.*", "", str(error))  # only the library predicts
+        raise ValueError(_with_flags(message)) from None
 
 
 def _show(*parts: Any) -> None:

@@ -16,9 +16,8 @@ from workbook.common.files import write_whole
 from workbook.common.table import Table, Tabled
 from workbook.data.dataset import Dataset
 from workbook.data.prepare import DEFAULT
-from workbook.experiments.experiment import Experiment
+from workbook.experiments.experiment import Experiment, compare
 from workbook.experiments.report import label_of
-from workbook.experiments.rivals import compare
 from workbook.own_data import study_report
 from workbook.own_data.outdated import stamp
 from workbook.own_data.predictions import predictions

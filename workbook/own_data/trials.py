@@ -8,6 +8,7 @@ import pandas as pd
 
 from workbook.common import Array
 from workbook.data import splits
+from workbook.data.classes import chosen
 from workbook.data.dataset import Dataset
 from workbook.experiments.comparison import Comparison
 from workbook.own_data.reading import read_table
@@ -67,8 +68,7 @@ class Trials:
         o = self.rivals[rival].outputs(patterns, runs=[run])[0]
         if not self.data.classes:
             return np.where(np.isnan(o[:, 0]), np.inf, o[:, 0])
-        answers = o.argmax(axis=1) if o.shape[1] > 1 else o[:, 0] > 0.5
-        return np.where(np.isnan(o[:, 0]), -1, answers)  # a diverged run is always wrong
+        return np.where(np.isnan(o[:, 0]), -1, chosen(o))  # a diverged run is always wrong
 
 
 def coded_inputs(data: Dataset) -> int:

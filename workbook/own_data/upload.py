@@ -169,7 +169,7 @@ class Upload:
             if isinstance(content, bytes) and content.startswith(xlsx.START):
                 sheets = [sheet.title for sheet in xlsx.worksheets(content)]
             hints = [options["target"]] if "target" in options else []
-            table = find_table(self.file, hints, **{n: options[n] for n in LAYOUT if n in options})
+            table = find_table(self.file, hints, options)
             if other_columns:
                 options = choices.fitted(options, table)
             if "target" not in options:

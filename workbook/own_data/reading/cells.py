@@ -1,25 +1,42 @@
-"""What one cell holds. A cell is text, or a float where a spreadsheet stored a real number."""
+"""Cells, and a grid of them. A cell is text, or a float where a spreadsheet stored a number."""
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from workbook.common import Array
 
+MOST_CELLS, MOST_COLUMNS = 5_000_000, 5_000
 GAP, NUMBER, WORD = range(3)
-
 UNSTORED = "#FORMULA?"  # stands for a formula whose result is not in the file
 _ERROR = r"#[A-Z/0]{3,9}[!?]|#N/?[AV]|#NAME\?|Err:\d+"  # #DIV/0!, #WERT!, #N/A
-GAP_AMONG_WORDS = re.compile(rf"|NA|\?|{_ERROR}")
-GAP_AMONG_NUMBERS = re.compile(rf"|n[./]?a\.?|-?nan|<na>|null|none|\?+|[-–—.]|{_ERROR}", re.I)
+NO_LEVEL = re.compile(rf"|NA|\?|{_ERROR}")  # a gap among words
+_NO_NUMBER = re.compile(rf"|n[./]?a\.?|-?nan|<na>|null|none|\?+|[-–—.]|{_ERROR}", re.I)
 DIGITS = r"[-+−–]?[.,]?\d(?:[\d.,．，'’]|\s(?=\d{3}))*(?:[eE][-+−]?\d+)?"
 _NUMBER = re.compile(rf"[-−]?[$€£¥]?\s?{DIGITS}\s?[%$€£¥]?")
 _DOTTED_DATE = re.compile(r"\d+\.\d\d?\.\d+")
+
+
+class Grid(NamedTuple):
+    cells: Array  # (rows, columns), with "" for an empty one
+    rows: Array  # each row's number, as an editor or a spreadsheet shows it
+    notes: list[str]
+    widths: Array | None = None  # in a text file, the cells that each row really had
+    sep: str = ""
+    header: int | None = None  # the header's row, where that is certain
+    nominal: Sequence[str] = ()  # the columns that are known to hold levels
+    short_names: Mapping[str, str] = {}  # "Leaf length" under a merged heading is also "length"
+
+
+def check_size(rows: int, columns: int, cure: str = "Copy what you need to a new file.") -> None:
+    if rows * columns > MOST_CELLS or columns > MOST_COLUMNS:
+        limit = f"the limit is {MOST_CELLS:,} cells in {MOST_COLUMNS:,} columns"
+        raise ValueError(f"The table spans {rows:,} by {columns:,} cells, and {limit}. {cure}")
 
 
 @dataclass(frozen=True)
@@ -38,7 +55,7 @@ def kind(cell: Any) -> int:
         return NUMBER
     if _NUMBER.fullmatch(cell):
         return WORD if _DOTTED_DATE.match(cell) else NUMBER
-    return GAP if GAP_AMONG_NUMBERS.fullmatch(cell) else WORD
+    return GAP if _NO_NUMBER.fullmatch(cell) else WORD
 
 
 def text(cell: Any) -> str:
@@ -62,8 +79,7 @@ def each(function: Callable[[Any], Any], cells: Array, dtype: Any = object) -> A
 
 def quoted(cell: Any) -> str:
     """A cell or a name for a message."""
-    whole = text(cell)
-    return f"'{whole}'" if len(whole) <= 40 else f"'{whole[:39]}…'"
+    return f"'{text(cell)}'" if len(text(cell)) <= 40 else f"'{text(cell)[:39]}…'"
 
 
 def some(items: Iterable[Any], most: int = 5) -> str:
@@ -76,7 +92,3 @@ def some(items: Iterable[Any], most: int = 5) -> str:
 def several(given: Any) -> list[Any]:
     """A list, also where a single name or marker was given."""
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-
-
-def rows_named(rows: Array | list[str]) -> str:
-    return f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({some(rows)})"

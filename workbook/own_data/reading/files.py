@@ -9,10 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from workbook.common import Array
 from workbook.own_data.reading import xlsx
-from workbook.own_data.reading.cells import quoted, some
-from workbook.own_data.reading.grid import Grid, check_size
+from workbook.own_data.reading.cells import Grid, check_size, quoted, some
 from workbook.own_data.reading.separated import split
 
 MOST_BYTES = 50_000_000
@@ -52,18 +50,14 @@ def content_of(source: Any) -> bytes | str | pd.DataFrame:
         with Path(source).expanduser().open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     else:
-        raise ValueError(
-            f"A {type(source).__name__} is not a table. Give a path, an upload or a DataFrame."
-        )
+        raise ValueError(f"{quoted(source)} is not a table. Give a path, an upload or a DataFrame.")
     _check_bytes(len(content), "The file")
     return content
 
 
 def _check_bytes(size: int, what: str) -> None:
     if size > MOST_BYTES:
-        raise ValueError(
-            f"{what} is over the limit of {MOST_BYTES // 10**6} MB. Save a sample of its rows."
-        )
+        raise ValueError(f"{what} is over the limit of {MOST_BYTES // 10**6} MB. Save fewer rows.")
 
 
 def _decoded(content: bytes | str, encoding: str) -> str:
@@ -90,23 +84,17 @@ def _frame(frame: pd.DataFrame) -> Grid:
     """A DataFrame's rows are numbered as `iloc` does it, so its header is row −1."""
     check_size(*frame.shape)
     names = [" ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame]
-    cells = np.vstack([np.array(names, object), _cells(frame)])
-    nominal = [
-        name
-        for name, (_, column) in zip(names, frame.items(), strict=True)
-        if column.dtype == "category" and column.cat.categories.dtype.kind in "iuf"
-    ]
+    cells = np.frompyfunc(_cell, 1, 1)(frame.astype(object).to_numpy())
+    cells[frame.isna().to_numpy(bool)] = ""
+    cells = np.vstack([np.array(names, object), cells])
+    coded = [own == "category" and own.categories.dtype.kind in "iuf" for own in frame.dtypes]
+    nominal = list(np.array(names, object)[coded])
     notes = []
     if index := some(quoted(name) for name in frame.index.names if name is not None):
         notes.append(f"Set aside the index {index}. reset_index() makes it a column.")
-    return Grid(cells, np.arange(-1, len(frame)), header=-1, nominal=nominal, notes=notes)
+    return Grid(cells, np.arange(-1, len(frame)), notes, header=-1, nominal=nominal)
 
 
-def _cells(frame: pd.DataFrame) -> Array:
-    def cell(value: Any) -> float | str:
-        real = isinstance(value, Real) and not isinstance(value, bool)
-        return float(value) if real else str(value).strip()
-
-    cells = np.frompyfunc(cell, 1, 1)(frame.astype(object).to_numpy())
-    cells[frame.isna().to_numpy(bool)] = ""
-    return cells
+def _cell(value: Any) -> float | str:
+    real = isinstance(value, Real) and not isinstance(value, bool)
+    return float(value) if real else str(value).strip()

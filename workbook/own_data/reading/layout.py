@@ -2,28 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from workbook.common import Array
-from workbook.own_data.reading.cells import (
-    NUMBER,
-    WORD,
-    each,
-    key,
-    kind,
-    quoted,
-    rows_named,
-    some,
-    text,
-)
-from workbook.own_data.reading.grid import Grid
+from workbook.own_data.reading.cells import NUMBER, WORD, Grid, each, key, kind, quoted, some, text
 from workbook.own_data.reading.numbers import numbers_in
 
 TOP = 60  # rows in which the header is looked for
+_CURE = "rows= chooses the rows."
 _TOTAL = re.compile(r"((grand |sub-?)?(totals?|sum)|summe|gesamt|summa|totalt|.+ total)\W*")
 _STATISTIC = re.compile(
     r"(mean|average|avg|median|min(imum)?|max(imum)?|std?\.? ?(dev)?|sd|count|mittelwert)\W*"
@@ -43,10 +33,11 @@ class Sheet:
     notes: list[str]
 
     def without(self, unwanted: Array, why: str) -> "Sheet":
-        if not unwanted.any():
+        rows = self.rows[unwanted]
+        if not len(rows):
             return self
-        note = f"Set aside {rows_named(self.rows[unwanted])}: {why}. rows= chooses the rows."
-        return replace(self.only(~unwanted), notes=[*self.notes, note])
+        which = f"row {rows[0]}" if len(rows) == 1 else f"{len(rows):,} rows ({some(rows)})"
+        return replace(self.only(~unwanted), notes=[*self.notes, f"Set aside {which}{why}"])
 
     def only(self, kept: Any) -> "Sheet":
         return replace(self, cells=self.cells[kept], kinds=self.kinds[kept], rows=self.rows[kept])
@@ -63,8 +54,7 @@ class Sheet:
         if absent := [quoted(name) for name, at in zip(names, found, strict=True) if not at]:
             raise ValueError(
                 f"There is no column {some(absent, 30)}. Choose from {self.listed()}. "
-                "If another row holds the names, give its number as header=, "
-                "or header=False if none does."
+                "If another row holds the names, give it as header=, or header=False if none does."
             )
         for name, at in zip(names, found, strict=True):
             if len(at) > 1 or f"{text(name)} (2)" in self.names:
@@ -74,53 +64,47 @@ class Sheet:
     def listed(self) -> str:
         return some(map(quoted, self.names), 30)
 
+    @property
+    def widths(self) -> Array:
+        return np.asarray(self.grid.widths)[np.searchsorted(self.grid.rows, self.rows)]
 
-def table_in(
-    grid: Grid, hints: Sequence[Any], header: Any, rows: Collection[int] | None, new: bool
-) -> Sheet:
+
+def table_in(grid: Grid, hints: Sequence[Any], header: Any, rows: Any, new: bool) -> Sheet:
     """`hints` are names that the header should hold. Of `new` rows, none is set aside."""
-    filled = grid.cells != ""
-    used = filled.any(axis=1) | (new and grid.header is not None)  # a DataFrame's rows all count
+    used = (grid.cells != "").any(axis=1)
     if not used.any():
         raise ValueError("The table is empty. Save it again.")
-    cells, numbers, filled = grid.cells[used], grid.rows[used], filled[used]
-    widths = None if grid.widths is None else grid.widths[used]
-    kinds, notes = each(kind, cells, np.int8), list(grid.notes)
-
-    header = grid.header if header is None else 1 if header is True else header
+    used |= new and grid.header is not None  # even an empty row of a DataFrame gets its answer
+    cells, numbers = grid.cells[used], grid.rows[used]
+    kinds = each(kind, cells, np.int8)
+    header = grid.header if header is None else header
     if header is None or header is False:
-        at, start = _header(cells, kinds, filled, hints, header is None)
+        first, headed = _first_row(cells, kinds, hints, header is None)
     elif isinstance(header, int) and header in numbers:
-        at = int(np.searchsorted(numbers, header))
-        start = at + 1
+        first, headed = int(np.searchsorted(numbers, header)), True
     else:
-        raise ValueError(
-            f"header cannot be {header!r}. Give the number of a row that is not empty, "
-            "counted from 1, or header=False."
-        )
-    if above := (start if at is None else at):
-        notes.append(
-            f"Set aside {rows_named(numbers[:above])} above the table, from "
-            f"{quoted(cells[0][filled[0]][0])} on. header= gives the row of names."
-        )
-    if at is None:
-        notes.append("No header, so the columns are named 1, 2, … header= gives the row of names.")
-    if start == len(cells):
+        raise ValueError(f"header cannot be {header!r}. Give a filled row's number, or False.")
+    names = list(each(text, cells[first])) if headed else [""] * cells.shape[1]
+    sheet = Sheet(grid, names, cells, kinds, numbers, headed, list(grid.notes))
+    cure, top = "header= gives the row of names.", quoted(max(cells[0], key=bool))
+    sheet = sheet.without(numbers < numbers[first], f" above the table, from {top} on. {cure}")
+    if headed:
+        sheet = sheet.only(slice(1, None))
+    else:
+        sheet.notes.append(f"No header, so the columns are named 1, 2, … {cure}")
+    if not len(sheet.rows):
         raise ValueError("The table has only a header, and no rows. Add a row for each pattern.")
 
-    names = np.full(cells.shape[1], "", object) if at is None else each(text, cells[at])
-    body = Sheet(grid, [], cells, kinds, numbers, at is not None, notes).only(slice(start, None))
-    if at is not None and widths is not None and _lacks_first_name(body, widths[at:]):
-        names, widths[at] = np.roll(names, 1), widths[at] + 1
-    body = replace(body, names=list(names))
+    width = None if grid.widths is None else int(grid.widths[used][first])
+    if headed and width and _lacks_first_name(sheet, width):
+        sheet, width = replace(sheet, names=["", *names[:-1]]), width + 1
     if rows is not None:
-        body = body.only(np.isin(body.rows, list(rows)))
+        sheet = sheet.only(np.isin(sheet.rows, list(rows)))
     elif not new:
-        body = _patterns(body)
-    if widths is not None and len(body.rows):
-        own = widths[np.searchsorted(numbers, body.rows)]
-        _check_even(body, own, None if at is None else widths[at])
-    return _named(body)
+        sheet = _patterns(sheet)
+    if width and len(sheet.rows):
+        _check_even(sheet, width)
+    return _named(sheet)
 
 
 def _numeric(kinds: Array) -> Array:
@@ -128,18 +112,14 @@ def _numeric(kinds: Array) -> Array:
     return (kinds == NUMBER).sum(axis=0) >= np.maximum((kinds == WORD).sum(axis=0), 1)
 
 
-def _header(
-    cells: Array, kinds: Array, filled: Array, hints: Sequence[Any], wanted: bool
-) -> tuple[int | None, int]:
-    """The header's position, if there is one, and that of the first row under it.
-
-    Names give themselves away as words over numbers, or as words that never come again.
-    """
+def _first_row(cells: Array, kinds: Array, hints: Sequence[Any], headed: bool) -> tuple[int, bool]:
+    """Where the table starts, and whether with names: words over numbers, that never come again."""
+    filled = cells[: 4 * TOP] != ""
     lower = slice(min(len(cells) // 2, TOP), 4 * TOP)
     numeric, width = _numeric(kinds[lower]), np.median(filled[lower].sum(axis=1))
     keys, count = each(key, cells[: 4 * TOP]), filled[:TOP].sum(axis=1)
     words, numbers = ((kinds[:TOP, numeric] == k).sum(axis=1) for k in (WORD, NUMBER))
-    again = (_recurring(keys) & (kinds[: 4 * TOP] == WORD))[:TOP].sum(axis=1)
+    again = (_recurring(keys) & (kinds[: 4 * TOP] == WORD))[:TOP, ~numeric].sum(axis=1)
     twins = np.array([(keys == row).all(axis=1).sum() > 1 for row in keys[:TOP]])
     wordy = 2 * again < count
     if numeric.any():
@@ -156,11 +136,11 @@ def _header(
     if not candidates and len(cells) > last + 1:
         first, second = (keys[i][kinds[i] == NUMBER] for i in (last, last + 1))
         candidates = [last] if _counts_columns(first) and not _counts_columns(second) else []
-    if wanted and candidates:
+    if headed and candidates:
         at = max(candidates, key=lambda i: (hinted[i] and wordy[i], len(set(keys[i]) - {""})))
-        return at, at + 1
+        return at, True
     title = ~wide & (again == 0) & (kinds[:TOP] == WORD).any(axis=1)
-    return None, int(title.argmin())
+    return int(title.argmin()), False
 
 
 def _recurring(cells: Array) -> Array:
@@ -170,26 +150,22 @@ def _recurring(cells: Array) -> Array:
 
 def _counts_columns(cells: Array) -> bool:
     """Whether these numbers are names: rising years, or pandas' 0, 1, 2, …"""
-    years = all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells)
-    if years and len(cells) > 1:
+    if len(cells) > 1 and all(re.fullmatch(r"(19|20)\d\d", cell) for cell in cells):
         return list(cells) == sorted(set(cells))
     return len(cells) > 2 and list(cells) == [str(i) for i in range(len(cells))]
 
 
-def _lacks_first_name(body: Sheet, widths: Array) -> bool:
+def _lacks_first_name(body: Sheet, width: int) -> bool:
     """R and pandas print row numbers with no cell over them."""
     first = [text(cell) for cell in body.cells[:TOP, 0]]
     counts = any(first == [str(i) for i in range(n, n + len(first))] for n in (0, 1))
-    return counts and (widths[1:] == widths[0] + 1).all() and (body.cells[:, widths[0]] != "").any()
+    return counts and (body.widths == width + 1).all() and (body.cells[:, width] != "").any()
 
 
 def _patterns(sheet: Sheet) -> Sheet:
     """Without the rows of units, remarks and totals. One number or level makes a row a pattern."""
-    if sheet.headed:
-        repeats = (sheet.cells == np.array(sheet.names, object)).all(axis=1)
-        sheet = sheet.without(repeats, "the header again")
-    if not len(sheet.rows):
-        return sheet
+    repeats = (sheet.cells == np.array(sheet.names, object)).all(axis=1)
+    sheet = sheet.without(repeats, f": the header again. {_CURE}")
     numeric, filled, words = _numeric(sheet.kinds), sheet.cells != "", sheet.kinds == WORD
     # A survey's second header repeats the one word of a tick box, so that word proves nothing.
     levels = np.zeros(len(words), bool)
@@ -197,7 +173,7 @@ def _patterns(sheet: Sheet) -> Sheet:
         if len(set(sheet.cells[words[:, i], i])) > 1:
             levels |= _recurring(sheet.cells[:, [i]])[:, 0] & words[:, i]
     strange = words.any(axis=1) & ~levels & ~(sheet.kinds[:, numeric] == NUMBER).any(axis=1)
-    if strange.mean() > 0.5:  # then that is what the patterns look like
+    if 2 * strange.sum() >= len(strange):  # then that is what the patterns look like
         return sheet
     top = np.logical_and.accumulate(strange) & sheet.headed
     bottom = np.logical_and.accumulate(strange[::-1])[::-1]
@@ -205,16 +181,15 @@ def _patterns(sheet: Sheet) -> Sheet:
     for i in np.flatnonzero(strange & ~top & ~bottom & words[:, numeric].all(axis=1)):
         if len(set(sheet.cells[i, numeric])) == numeric.sum() > 1:
             raise ValueError(
-                f"Row {sheet.rows[i]} looks like the header of a second table, with "
-                f"{quoted(sheet.cells[i, numeric][0])} among numbers. Choose the rows of one "
-                f"table, as in rows=range({sheet.rows[0]}, {sheet.rows[i]})."
+                f"Row {sheet.rows[i]} looks like the header of a second table. Choose the rows "
+                f"of one table, as in rows=range({sheet.rows[0]}, {sheet.rows[i]})."
             )
     if (unwanted := top | bottom | lone).any():
         first = sheet.cells[unwanted][0][filled[unwanted][0]][0]
-        sheet = sheet.without(unwanted, f"units or a remark, such as {quoted(first)}")
+        sheet = sheet.without(unwanted, f": units or a remark, such as {quoted(first)}. {_CURE}")
     totals = _totals(sheet, numeric, levels[~unwanted])
     totals[-1] |= _sums_up(sheet)
-    return sheet.without(totals, "totals or averages")
+    return sheet.without(totals, f": totals or averages. {_CURE}")
 
 
 def _totals(sheet: Sheet, numeric: Array, has_level: Array) -> Array:
@@ -223,11 +198,10 @@ def _totals(sheet: Sheet, numeric: Array, has_level: Array) -> Array:
     for cells, kinds, among_numbers in zip(sheet.cells.T, sheet.kinds.T, numeric, strict=True):
         at = np.flatnonzero(kinds == WORD)
         labels = each(key, cells[at])
-        for label, count in Counter(labels).items():
-            if count == 1 or among_numbers or label == "subtotal":  # else it is a level
-                for found, pattern in ((totals, _TOTAL), (closing, _STATISTIC)):
-                    if pattern.fullmatch(label):
-                        found[at[labels == label]] = True
+        rare = each(Counter(labels).get, labels, int) == 1  # else it is a level
+        labels[~rare & ~among_numbers & (labels != "subtotal")] = ""
+        totals[at] |= each(_TOTAL.fullmatch, labels, bool)
+        closing[at] |= each(_STATISTIC.fullmatch, labels, bool)
     at_the_end = np.logical_and.accumulate((totals | closing & ~has_level)[::-1])[::-1]
     return at_the_end | (totals & ~has_level)
 
@@ -247,11 +221,11 @@ def _sums_up(sheet: Sheet) -> bool:
     return 0 < len(sums) <= 2 * sum(sums) or 1 < len(means) == sum(means)
 
 
-def _check_even(sheet: Sheet, widths: Array, header_width: int | None) -> None:
+def _check_even(sheet: Sheet, header_width: int) -> None:
     """A cell too few or too many shifts all after it into the wrong columns."""
-    filled = sheet.cells != ""
+    filled, widths = sheet.cells != "", sheet.widths
     reach = filled.shape[1] - filled[:, ::-1].argmax(axis=1)  # up to the last cell with a value
-    if header_width is None:
+    if not sheet.headed:
         most = int(np.bincount(widths).argmax())
         least = reach[widths == most].max()
     else:
@@ -262,21 +236,19 @@ def _check_even(sheet: Sheet, widths: Array, header_width: int | None) -> None:
         i = uneven.argmax()
         raise ValueError(
             f"Row {sheet.rows[i]} has {widths[i] if widths[i] < least else reach[i]} cells where "
-            f"the table has {least} columns, so the file is not a table as it stands. Write ? in "
-            "an empty cell, and put quotes round a cell that holds the separator. sep=, header= "
-            "and rows= say how the file is laid out."
+            f"the others have {least}, so the file is not a table as it stands. Write ? in an "
+            "empty cell, quote a cell that holds the separator, or give sep=, header= or rows=."
         )
 
 
 def _named(sheet: Sheet) -> Sheet:
     """Without the columns that have neither name nor cells, and with a name for every other."""
     kept = (sheet.cells != "").any(axis=0) | np.array(sheet.names, bool)
-    names, notes, seen = [], list(sheet.notes), Counter[str]()
+    names, seen = [], Counter[str]()
     for position, given in enumerate(np.array(sheet.names, object)[kept], 1):
         name = given or (f"Unnamed: {position}" if sheet.headed else str(position))
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
         if seen[name] > 1:
-            notes.append(f"Column {position} repeats a name, and is called {quoted(names[-1])}.")
-    cells, kinds = sheet.cells[:, kept], sheet.kinds[:, kept]
-    return replace(sheet, names=names, cells=cells, kinds=kinds, notes=notes)
+            sheet.notes.append(f"Column {position} repeats a name, so it is {quoted(names[-1])}.")
+    return replace(sheet, names=names, cells=sheet.cells[:, kept], kinds=sheet.kinds[:, kept])

@@ -12,7 +12,6 @@ from workbook.own_data.reading.cells import DIGITS, GAP, Percent, kind
 
 _PLAIN = str.maketrans("−–．，’\xa0\u202f\u2009", "--.,'   ")
 _WITH_UNIT = re.compile(rf"([-−]?)([$€£¥]?)\s?({DIGITS})\s?([^\d\s+.,:()-]\D{{0,11}}[23]?)?")
-_OPEN_END = re.compile(r"^([<>≤≥]=?|over|under) ?|(?<=\d)\+| (or|and) (more|less|over|older)", re.I)
 
 
 def _grammar(point: str, comma: str) -> re.Pattern[str]:
@@ -30,6 +29,7 @@ class Numbers(NamedTuple):
 
     point: Array
     comma: Array
+    readable: Array  # in one way or the other
     unit: str
 
     @property
@@ -37,10 +37,6 @@ class Numbers(NamedTuple):
         """The decimal marks that some cell proves: 12.5 does, and 1.250 does not."""
         point, comma = np.isfinite(self.point), np.isfinite(self.comma)
         return {mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any()}
-
-    @property
-    def readable(self) -> Array:
-        return np.isfinite(self.point) | np.isfinite(self.comma)
 
 
 def numbers_in(cells: Array, unit: str = "") -> Numbers:
@@ -56,7 +52,7 @@ def numbers_in(cells: Array, unit: str = "") -> Numbers:
     if unit:
         bare = [number if _singular(own) in allowed else "" for number, own in map(parts, bare)]
     point, comma = (np.array([value(cell, mark) for cell in bare], float)[codes] for mark in ".,")
-    return Numbers(point, comma, unit)
+    return Numbers(point, comma, np.isfinite(point) | np.isfinite(comma), unit)
 
 
 def value(cell: Any, mark: str) -> float:
@@ -72,11 +68,6 @@ def parts(cell: Any) -> tuple[Any, str]:
         return cell.number, "%"
     found = _WITH_UNIT.fullmatch(cell) if isinstance(cell, str) else None
     return (found[1] + found[3], found[2] + (found[4] or "")) if found else (cell, "")
-
-
-def closed(cell: Any) -> Any:
-    """The end of an open band: "90" for "90+", and "5" for "<5"."""
-    return _OPEN_END.sub("", cell) if isinstance(cell, str) else cell
 
 
 def _singular(unit: str) -> str:

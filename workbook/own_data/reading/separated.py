@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from workbook.common import Array
-from workbook.own_data.reading.cells import NUMBER, each, kind
-from workbook.own_data.reading.grid import MOST_CELLS, Grid, check_size
+from workbook.own_data.reading.cells import NUMBER, Grid, check_size, each, kind
 
 SAMPLE = 200  # lines that decide the separator
 WIDE = "  "  # two spaces or more, so that a cell may hold one
@@ -27,11 +26,9 @@ def split(text: str, sep: str | None) -> Grid:
         text, sep = text[declared.end() :], sep or declared[1]
     if not text.strip():
         raise ValueError("The file is empty. Save the table again.")
-    if text.count("\n") > MOST_CELLS:
-        check_size(text.count("\n"), 1)
+    check_size(text.count("\n"), 1)
     notes = []
-    if sep is None:
-        sep = _separator(text)
+    if sep is None and (sep := _separator(text)) != ",":
         notes = [f"Cells are separated by {NAMES.get(sep, 'spaces')}. sep= names another way."]
     sep = _SPELT.get(sep, sep)
     if sep != WIDE and (not isinstance(sep, str) or len(sep.encode()) != 1 or sep in '"\n'):
@@ -40,18 +37,11 @@ def split(text: str, sep: str | None) -> Grid:
     text = text.rstrip("\n")
     rows, widths = _shape(text, delimiter)
     check_size(len(rows), widths.max())
-    frame = pd.read_csv(
-        io.BytesIO(text.encode()),
-        sep=delimiter,
-        names=range(widths.max()),
-        dtype=object,
-        na_filter=False,
-        skip_blank_lines=False,
-        skipinitialspace=True,
-        low_memory=False,
-    )
+    file, names = io.BytesIO(text.encode()), range(widths.max())
+    as_typed = {"dtype": object, "na_filter": False, "skip_blank_lines": False, "low_memory": False}
+    frame = pd.read_csv(file, sep=delimiter, names=names, skipinitialspace=True, **as_typed)
     cells = each(lambda cell: cell.strip(_BLANKS + "\n"), frame.to_numpy())
-    return Grid(cells, rows, widths, sep, notes=notes if sep != "," else [])
+    return Grid(cells, rows, notes, widths, sep)
 
 
 def _separator(text: str) -> str:
@@ -117,15 +107,12 @@ def _shape(text: str, delimiter: str) -> tuple[Array, Array]:
             rows.pop()
     except csv.Error:
         pass
-    raise ValueError(
-        f"Row {rows[-1]} has an endless cell: the file is not a table, or a quote is left open. "
-        'Remove the ", or close it.'
-    )
+    cure = 'Remove the ", or close it.'
+    raise ValueError(f"Row {rows[-1]} leaves a quote open, or the file is not a table. {cure}")
 
 
 def _swallows_rows(row: list[str], delimiter: str, widths: list[int]) -> bool:
     """A cell may hold line breaks, but not whole rows of the table between two stray quotes."""
     inner = [line.split(delimiter) for cell in row for line in cell.split("\n")[1:]]
-    return any(
-        [len(line)] == widths[-1:] and len(line) > 1 and NUMBER in map(kind, line) for line in inner
-    )
+    as_wide = [line for line in inner if len(line) > 1 and [len(line)] == widths[-1:]]
+    return any(NUMBER in map(kind, line) for line in as_wide)

@@ -7,7 +7,6 @@ import numpy as np
 from workbook.own_data.reading.cells import each, key, quoted
 from workbook.own_data.reading.columns import Column
 
-ROW_NUMBERS = "row numbers or ids"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(|t|uary|ruary|ch|il|e|y|ust|\w*ber)"
 _YEAR = r"(19|20)\d\d"
 _DATE = re.compile(

@@ -14,8 +14,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet._reader import FORMULA_TAG, WorkSheetParser
 
 from workbook.common import Array
-from workbook.own_data.reading.cells import UNSTORED, Percent, key, quoted, rows_named, some, text
-from workbook.own_data.reading.grid import Grid, check_size
+from workbook.own_data.reading.cells import UNSTORED, Grid, Percent, check_size, quoted, some, text
 
 START = b"PK\x03\x04"
 SAVE = "Save the table as CSV or xlsx."
@@ -46,7 +45,7 @@ def sheets(content: bytes, wanted: Any) -> Iterator[Grid]:
     every = worksheets(content)
     chosen = [sheet for sheet in every if sheet.sheet_state == "visible"]
     if wanted is not None:
-        chosen = [sheet for sheet in every if key(sheet.title) == key(wanted)]
+        chosen = [sheet for sheet in every if sheet.title.lower() == text(wanted).lower()]
         chosen = chosen or [sheet for n, sheet in enumerate(every, 1) if str(n) == str(wanted)]
     if not chosen:
         names = some((quoted(sheet.title) for sheet in every), 20)
@@ -100,36 +99,27 @@ def _grid(sheet: Any, notes: list[str]) -> Grid:
             cells[top:bottom, left - 1] = values[top, left]
     short_names: dict[str, str] = {}
     for row in range(1, min(height, 10)):
-        spans = [(left - 1, right) for left, _, right, end in merged if end == row and right > left]
+        spans = [range(a - 1, b) for a, _, b, bottom in merged if bottom == row and b > a]
         _join_headings(cells[row - 1], cells[row], spans, short_names)
     if merged:
         notes.append("A merged cell counts for each row that it covers, or heads each column.")
 
-    rows = [row for row, looks in parser.row_dimensions.items() if _hidden(looks)]
-    columns = [letter for letter, looks in parser.column_dimensions.items() if _hidden(looks)]
-    if rows:
-        notes.append(f"The sheet has hidden rows, and they are read too: {rows_named(rows)}.")
-    if columns:
-        notes.append(f"The sheet has hidden columns, and they are read too: at {some(columns)}.")
-    return Grid(cells, np.arange(1, height + 1), notes=notes, short_names=short_names)
+    for what, lines in {"row": parser.row_dimensions, "column": parser.column_dimensions}.items():
+        if hidden := [f"{what} {at}" for at in lines if lines[at].get("hidden") in ("1", "true")]:
+            notes.append(f"The sheet has hidden {what}s, and they are read too: {some(hidden)}.")
+    return Grid(cells, np.arange(1, height + 1), notes, short_names=short_names)
 
 
-def _hidden(looks: dict[str, str]) -> bool:
-    return looks.get("hidden") in ("1", "true")
-
-
-def _join_headings(
-    upper: Array, lower: Array, spans: list[tuple[int, int]], short_names: dict[str, str]
-) -> None:
+def _join_headings(upper: Array, lower: Array, spans: list[range], short: dict[str, str]) -> None:
     """A merged "Leaf" over "length" and "width" makes them "Leaf length" and "Leaf width"."""
     used = np.flatnonzero(upper != "")
     is_title = len(used) == 1 and used[0] <= (lower != "").argmax()
     amounts = [cell for cell in lower if isinstance(cell, float) and cell not in range(1900, 2100)]
     if not spans or is_title or amounts:
         return
-    for start, end in spans:
-        for i in range(start, min(end, len(lower))):
-            if lower[i] != "":
-                name = text(f"{text(upper[start])} {text(lower[i])}")
-                short_names[name], lower[i] = text(lower[i]), name
+    for span in spans:
+        for i in np.intersect1d(span, np.flatnonzero(lower != "")):
+            name = text(f"{text(upper[span.start])} {text(lower[i])}")
+            short[name], lower[i] = text(lower[i]), name
     lower[lower == ""] = upper[lower == ""]
+    upper[:] = ""

@@ -97,6 +97,7 @@ def test_a_rule_of_your_own_gets_a_success_rate():
         (WINE, lambda runs: runs.final("r2"), "needs numbers"),
         (ENGEL, lambda runs: runs.final("f1"), "needs classes"),
         (ENGEL, lambda runs: runs.confusion(), "needs classes"),
+        (WINE, lambda runs: runs.table(part="tset"), "Unknown part"),
         (WINE, lambda runs: runs.history("f1"), "no history"),
         (WINE, lambda runs: runs.score("f1"), r"final\('f1'\)"),
         (WINE, lambda runs: runs.score(np.equal), "one number"),

@@ -123,6 +123,7 @@ def test_settings_are_found_in_every_piece():
     [
         ({}, "Name a setting"),
         ({"rat": [1]}, "no.* setting 'rat'.*rate"),
+        ({"split": [wb.KFold(3)]}, "no validation part to choose on"),
         ({"rate": 1}, "list of values"),
         ({"rate": [-1, 1]}, "rate cannot be -1"),
         ({"rate": [1], "measure": "epochs"}, "needs a goal"),

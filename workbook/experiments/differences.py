@@ -67,6 +67,12 @@ class Differences(Tabled, Mapping[Any, stats.Difference]):
         p[: len(self)] = [d.p for d in self.values()]
         self.corrected = dict(zip(self, stats.holm(p).tolist(), strict=False))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Unpickle. Version 0.1 kept less."""
+        self._chosen_on, self._about = "", scores.about(state["_measure"])
+        self._fields = state["_race"].fields
+        self.__dict__.update(state)
+
     def __getitem__(self, label: Any) -> stats.Difference:
         return self._found[label]
 

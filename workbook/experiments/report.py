@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from workbook.analysis import scores, stats
-from workbook.common import Array
+from workbook.common import Array, checks
 from workbook.common.pieces import code
 from workbook.common.table import Cell, Table, figures
 from workbook.data.dataset import Dataset
@@ -66,7 +66,10 @@ def name_of(measure: str, part: str) -> str:
     if measure in CURRENCIES:
         return f"{measure} to the goal"
     words = scores.about(measure).words
-    return words if measure == "succeeded" else f"{PART_NAMES[part]} {words}"
+    if measure == "succeeded":
+        return words
+    checks.one_of("part", part, PART_NAMES)
+    return f"{PART_NAMES[part]} {words}"
 
 
 def label_of(label: Any) -> str:
@@ -141,7 +144,7 @@ def of_runs(
         columns = [column for column in runs.measures if column in columns] or columns
         if runs.has_goal:
             columns += ARRIVAL
-    rows = [[name_of(*column), cell(runs, *column, sd)] for column in columns]
+    rows = [[name_of(*column), _shown(runs, *column, sd)] for column in columns]
     spent = ", ".join(f"{figures(np.mean(getattr(runs.cost, c)))} {c}" for c in CURRENCIES)
     notes = [on_intervals([runs], columns), f"A run spent on average {spent}.", *notes_on(runs)]
     layers = "-".join(map(str, runs.network.sizes))
@@ -178,12 +181,7 @@ def of_rivals(
 ) -> Table:
     rows = []
     for label, runs in rivals.items():
-        cells = [
-            Cell("no goal", np.nan)
-            if measure in OF_THE_GOAL and not runs.has_goal
-            else cell(runs, measure, part, sd)
-            for measure, part in columns
-        ]
+        cells = [_shown(runs, *column, sd) for column in columns]
         rows.append([label_of(label), *cells, int(runs.diverged.sum())])
     title = f"{_counted(rivals.values())} of each. {verdict}"
     header = [varied, *(name_of(*column) for column in columns), "diverged"]
@@ -231,6 +229,12 @@ def notes_on(runs: Measured, count: bool = True) -> list[str]:
             f"{folds(runs)} folds. Runs past the last whole repetition are in to_frame() only."
         )
     return notes
+
+
+def _shown(runs: Measured, measure: str, part: str, sd: bool) -> Cell:
+    if measure in OF_THE_GOAL and not runs.has_goal:
+        return Cell("no goal", np.nan)
+    return cell(runs, measure, part, sd)
 
 
 def _columns(measures: Iterable[str], parts: Collection[str]) -> list[Column]:

@@ -118,6 +118,11 @@ def _measured(runs: Runs, measure: str | Callable[[Runs], Any], part: str, highe
     if isinstance(measure, str):
         if measure in report.OF_THE_GOAL and not runs.has_goal:
             raise ValueError(f'Tuning for "{measure}" needs a goal. Add stop=wb.Goal(mse=...).')
+        if measure not in report.OF_THE_GOAL and ("mse", part) not in runs.measures:
+            raise ValueError(
+                "The split leaves no validation part to choose on. Use one such as "
+                '(0.6, 0.2, 0.2) or wb.KFold(5, validation=0.2), or tune with part="train".'
+            )
         return runs.measure(measure, part).astype(float)
     values = np.asarray(measure(runs), float)
     if values.shape != (len(runs),):

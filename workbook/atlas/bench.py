@@ -85,7 +85,7 @@ class Bench:
         """A step that leaves little data to train on."""
         return wb.prepare.Subsample(min(FEW, self.patterns))
 
-    def split(self, train: float, validation: float, test: float) -> object:
+    def split(self, train: float, validation: float, test: float) -> wb.InOrder | tuple[float, ...]:
         """These shares, drawn at random, or in order for a series in time."""
         return wb.InOrder(train, validation, test) if self.series else (train, validation, test)
 
@@ -110,7 +110,7 @@ class Bench:
     @cached_property
     def pilot(self) -> Pilot:
         """Tune the recipe's rate, and see how far nine runs in ten bring the error down."""
-        rates = around(self.base.optimizer.rate, 3)
+        rates = around(rate_of(self.base), 3)
         tuned = wb.tune(self.base, "mse", "train", rate=rates, seed=SETUP_SEED)
         history = tuned.experiment.run(PILOT_RUNS, SETUP_SEED).history("mse", "train")
         curve = np.quantile(np.minimum.accumulate(history, axis=1), 0.9, axis=0, method="lower")
@@ -127,7 +127,7 @@ class Bench:
     @property
     def plain(self) -> Experiment:
         """Descent in batch, or Adam in mini-batches, at the pilot's rate and for its epochs."""
-        return self.base.but(optimizer=type(self.base.optimizer)(self.rate))
+        return self.base.but(optimizer=wb.Adam(self.rate) if self.modern else wb.Descent(self.rate))
 
     @property
     def racing(self) -> Experiment:
@@ -154,6 +154,11 @@ class Bench:
         rate = rounded(self.rate * min(batch / self.patterns, 1) ** 0.75)
         epochs = min(experiment.epochs, PILOT_EPOCHS[CLASSIC])
         return experiment.but(batch=batch, optimizer=wb.Descent(rate), epochs=epochs)
+
+
+def rate_of(experiment: Experiment) -> float:
+    """The learning rate, or 0 for an optimizer that has none."""
+    return getattr(experiment.optimizer, "rate", 0.0)
 
 
 def around(value: float, factor: float, steps: int = 1) -> list[float]:

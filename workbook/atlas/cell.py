@@ -6,6 +6,8 @@ import math
 from dataclasses import dataclass, field
 from typing import Any
 
+from workbook.analysis.failures import FEW
+from workbook.analysis.verdicts import FAILS, SMALL, UNDECIDED
 from workbook.common.table import Table, figures
 
 DOES_NOT_APPLY = "does not apply"
@@ -37,6 +39,13 @@ class Cell:
     @property
     def applies(self) -> bool:
         return self.verdict != DOES_NOT_APPLY
+
+    @property
+    def ruled_out(self) -> bool:
+        """Whether the lead is known to fall short of the margin, if only "fails or too small"."""
+        if self.verdict != UNDECIDED:
+            return self.verdict in (FAILS, SMALL)
+        return self.high < self.too_small[1] and self.failures[1] <= FEW * self.runs
 
     @property
     def effect(self) -> str:

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from workbook.analysis.verdicts import FAILS, HOLDS, SMALL, UNDECIDED
 from workbook.atlas.bench import CLASSIC
@@ -25,13 +24,13 @@ LOOKS: dict[str, dict[str, Any]] = {
 
 
 @themed()
-def forest(by_recipe: Mapping[str, Sequence[Cell]], every_table: bool = False) -> Figure:
+def forest(by_recipe: Mapping[str, Sequence[Cell]]) -> Figure:
     """A row for each table and a panel for each recipe. Right of the band, the rule holds."""
     cells = [cell for group in by_recipe.values() for cell in group]
     judged = [cell for cell in cells if cell.applies]
     if not judged:
         raise ValueError("The rule applies to none of these tables, so there is nothing to draw.")
-    tables = list(dict.fromkeys(cell.table for cell in (cells if every_table else judged)))
+    tables = list(dict.fromkeys(cell.table for cell in judged))
     height = 1.3 + 0.135 * len(tables)
     figure, _ = panels(len(by_recipe), height=height, sharex=True, sharey=True)
     ratio = judged[0].ratio
@@ -51,8 +50,10 @@ def forest(by_recipe: Mapping[str, Sequence[Cell]], every_table: bool = False) -
                     ax.plot(ends, rows, markevery=[1], ms=6, lw=1.6, label=verdict, **look)
         ax.set(xlim=limits, ylim=(len(tables) - 0.4, -0.6))
         _label_rows(ax, tables)
-        _label_leads(ax, ratio, limits)
-        ax.set_xlabel(f"{recipe} recipe: lead{'' if ratio else ' in points'}, 99% interval")
+        if ratio:
+            _label_factors(ax, *limits)
+        unit = "" if ratio else " in points"
+        ax.set_xlabel(f"lead{unit}, with the {recipe} recipe")
     return figure
 
 
@@ -82,7 +83,7 @@ def verdict_map(rows: Sequence[Sequence[Cell]]) -> Figure:
 def _placed(leads: Sequence[float], ratio: bool) -> np.ndarray:
     """Where leads lie on the axis: factors by their logarithm, and differences in points."""
     with np.errstate(divide="ignore"):
-        return np.log2(leads) if ratio else 100 * np.array(leads)
+        return np.log(leads) if ratio else 100 * np.array(leads)
 
 
 def _label_rows(ax: Axes, names: Sequence[str]) -> None:
@@ -90,8 +91,12 @@ def _label_rows(ax: Axes, names: Sequence[str]) -> None:
     ax.tick_params(axis="y", length=0, labelsize="x-small")
 
 
-def _label_leads(ax: Axes, ratio: bool, limits: tuple[float, float]) -> None:
-    if ratio:
-        wide = limits[1] - limits[0] > 2
-        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=wide))
-        ax.xaxis.set_major_formatter(FuncFormatter(lambda power, _: f"×{2**power:.3g}"))
+def _label_factors(ax: Axes, low: float, high: float) -> None:
+    """Round factors on an axis of their logarithms: ×1, and others that keep their distance."""
+    ticks = {0.0: "×1"}
+    for factor in (100, 10, 2, 5, 20, 50, 3, 1.5, 1.25):
+        for value in (factor, 1 / factor):
+            place = np.log(value)
+            if low < place < high and all(abs(place - t) > (high - low) / 7 for t in ticks):
+                ticks[place] = f"×{value:.3g}" if value > 1 else f"×{value:.2g}"
+    ax.set_xticks(list(ticks), list(ticks.values()))

@@ -12,7 +12,7 @@ import workbook as wb
 from workbook.analysis import verdicts
 from workbook.analysis.evidence import CONFIDENCE, Evidence, higher
 from workbook.analysis.failures import hidden_verdicts
-from workbook.atlas.bench import MOST_ROWS, SETUP_SEED, Bench, around
+from workbook.atlas.bench import MOST_ROWS, SETUP_SEED, Bench, around, rate_of
 from workbook.atlas.cell import DOES_NOT_APPLY, Cell
 from workbook.atlas.contest import Contest, Rival, Rule
 from workbook.atlas.measures import Measure
@@ -144,8 +144,8 @@ def _tune(rival: Rival, measure: Measure) -> Choice:
         return np.full(len(runs), measure.guide(runs).mean())
 
     grid: dict[str, Any] = dict(rival.tune)
-    if hasattr(rival.experiment.optimizer, "rate") and not rival.keep_rate:
-        grid.setdefault("rate", around(rival.experiment.optimizer.rate, COARSE))
+    if rate_of(rival.experiment) and not rival.keep_rate:
+        grid.setdefault("rate", around(rate_of(rival.experiment), COARSE))
     if not grid:
         return Choice({})
     coarse = wb.tune(rival.experiment, mean, seed=SETUP_SEED, **grid)

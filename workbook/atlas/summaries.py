@@ -11,7 +11,7 @@ from scipy.stats import wilcoxon
 
 from workbook.analysis import verdicts
 from workbook.analysis.stats import p_value
-from workbook.analysis.verdicts import FAILS, HOLDS, UNDECIDED
+from workbook.analysis.verdicts import FAILS, HOLDS
 from workbook.atlas import figures
 from workbook.atlas.cell import Cell, shown
 from workbook.atlas.contest import Rule
@@ -77,7 +77,7 @@ class Summary:
             return CARRIES
         if holds:
             return CONDITIONAL
-        return OPEN if counts.get(UNDECIDED, 0) > tables / 2 else FOLKLORE
+        return FOLKLORE if sum(cell.ruled_out for cell in self.judged) >= 2 / 3 * tables else OPEN
 
     @property
     def line(self) -> str:

@@ -10,6 +10,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from workbook.cli import study
+
 if TYPE_CHECKING:
     from workbook.atlas import Cell, Results
     from workbook.data.dataset import Dataset
@@ -27,6 +29,7 @@ def add_to(commands: Any) -> None:
     add("--tables", metavar="NAME", nargs="+", action="extend", help="some tables of the panel")
     add("--file", metavar="FILE", help="try the rules on this table")
     add("--target", metavar="COLUMN", help="the column of FILE to predict")
+    study.add_reading_flags(parser)
     parser.set_defaults(run=run)
 
 
@@ -60,9 +63,7 @@ def _tables(options: Namespace) -> dict[str, Dataset]:
         return select(options.tables)
     if options.tables:
         raise ValueError("--tables chooses from the panel. Leave it out when you give --file.")
-    from workbook.own_data.reading import read_table
-
-    data = read_table(options.file, options.target)
+    data = study.read(options)
     for note in data.notes:
         print(note, file=sys.stderr)
     return {Path(options.file).name: data}

@@ -26,6 +26,7 @@ LOOKS = {
     DEPENDS: ("⇄", "#0072B2"),
     UNDECIDED: ("?", "#E69F00"),
 }
+FOREST = "A line is a table's 99% interval. Right of the grey margin, the rule holds (chapter 16)."
 
 
 @dataclass(frozen=True, repr=False)
@@ -123,7 +124,7 @@ class Claim:
     def _atlas_html(self) -> str:
         if self.in_atlas is None:
             return ""
-        text = "<br>".join(map(as_html, self.atlas_lines))
+        text = "<br>".join(map(as_html, [*self.atlas_lines, FOREST]))
         forest = img(png(self.in_atlas.figure()), " ".join(self.atlas_lines))
         style = "border-top:1px solid #8886;font-size:0.9em"
         return (

@@ -1,14 +1,14 @@
 """Chapter 13: the learning rate and momentum."""
 
 import workbook as wb
-from workbook.atlas.bench import Bench, around
+from workbook.atlas.bench import Bench, around, rate_of
 from workbook.atlas.contest import Contest, Rival, rule
 from workbook.atlas.measures import speed, training_error
 
 
 def with_momentum(experiment: wb.Experiment) -> Rival:
     """Descent with its rate and its momentum both tuned."""
-    heavy = experiment.but(optimizer=wb.Descent(experiment.optimizer.rate, momentum=0.7))
+    heavy = experiment.but(optimizer=wb.Descent(rate_of(experiment), momentum=0.7))
     return Rival("momentum", heavy, {"momentum": [0.5, 0.7, 0.9]})
 
 
@@ -64,7 +64,7 @@ def annealing_helps(bench: Bench) -> Contest:
     Both train for 20 epochs in batches of 16. The first rate and its time to fall are tuned.
     """
     constant = bench.in_batches(bench.plain, 16).but(epochs=20)
-    falling = constant.but(optimizer=wb.Annealed(2 * constant.optimizer.rate))
+    falling = constant.but(optimizer=wb.Annealed(2 * rate_of(constant)))
     return Contest(
         Rival("annealed", falling, {"tau": around(10.0, 2)}),
         Rival("constant", constant),

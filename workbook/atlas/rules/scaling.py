@@ -1,5 +1,7 @@
 """Chapter 7: scaling inputs and targets."""
 
+from typing import cast
+
 import numpy as np
 
 import workbook as wb
@@ -82,7 +84,7 @@ def soft_targets_converge(bench: Bench) -> Contest:
     bench.require_classes()
 
     def growth(runs: wb.Runs) -> Array:
-        early = runs.experiment.but(epochs=50).run(len(runs), runs.seed)
+        early = cast(wb.Experiment, runs.experiment).but(epochs=50).run(len(runs), runs.seed)
         factor = np.linalg.norm(runs.weights, axis=1) / np.linalg.norm(early.weights, axis=1)
         return np.where(runs.diverged, np.inf, factor - 1)
 

@@ -1,8 +1,12 @@
 """Thirty RPROP runs through `Experiment.run`, beside scikit-learn, PyTorch and JAX.
 
-python benchmarks/training.py [PEER ...]
+python benchmarks/training.py [--avx2] [PEER ...]
+
+`--avx2` holds NumPy, OpenBLAS and the peers to AVX2 on a processor that has AVX-512.
 """
 
+import os
+import subprocess
 import sys
 import time
 from collections.abc import Callable
@@ -12,8 +16,17 @@ import numpy as np
 import peers
 
 import workbook as wb
+from workbook.fast.activations import instruction_set
 
 PEERS = {"scikit-learn": peers.scikit_learn, "PyTorch": peers.pytorch, "JAX": peers.jax}
+AVX2 = {
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",  # the names since NumPy 2.4
+    "OPENBLAS_CORETYPE": "Haswell",
+    "ATEN_CPU_CAPABILITY": "avx2",
+    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
+    "ONEDNN_MAX_CPU_ISA": "AVX2",
+    "XLA_FLAGS": "--xla_cpu_max_isa=AVX2",
+}
 
 
 def scaled(data: wb.Dataset, patterns: int) -> wb.Dataset:
@@ -45,6 +58,7 @@ def seconds(job: Callable[[], Any], repeats: int = 5) -> float:
 
 
 def main(names: list[str]) -> None:
+    print(f"Instruction set: {instruction_set()}\n")
     print("| Workload | workbook | " + " | ".join(names) + " |\n" + "|---" * (2 + len(names)) + "|")
     ratios = []
     for name, experiment in workloads().items():
@@ -60,4 +74,7 @@ def main(names: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(PEERS))
+    names = [word for word in sys.argv[1:] if word != "--avx2"]
+    if "--avx2" in sys.argv:  # the variables are read as the libraries load, so start again
+        sys.exit(subprocess.call([sys.executable, __file__, *names], env=os.environ | AVX2))
+    main(names or list(PEERS))

@@ -44,7 +44,7 @@ def tanh_is_slow() -> bool:
 
 @cache
 def _twins(dtype: np.dtype, by_exp: bool) -> list[tuple[Activation, Twin]]:
-    zero, half, one, two = (np.array(number, dtype) for number in (0, 0.5, 1, 2))
+    zero, half, one, two, endless = (np.array(x, dtype) for x in (0, 0.5, 1, 2, np.inf))
 
     def sigmoid_by_tanh(net: Array, o: Array) -> None:
         """½ + ½ tanh(net / 2)"""
@@ -62,7 +62,7 @@ def _twins(dtype: np.dtype, by_exp: bool) -> list[tuple[Activation, Twin]]:
         np.subtract(one, np.divide(two, o, o), o)
 
     def relu(net: Array, o: Array) -> None:
-        np.maximum(net, zero, out=o)
+        net.clip(zero, endless, o)  # several times faster than np.maximum with a number
 
     def through_sigmoid(delta: Array, o: Array, spare: Array) -> None:
         np.multiply(delta, np.multiply(o, np.subtract(one, o, spare), spare), delta)

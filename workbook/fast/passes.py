@@ -5,6 +5,7 @@
 - Arrays are made once and written into, which keeps them in the processor's cache.
 - Measuring the error after one epoch is the very pass that the next epoch begins with, so the
   last forward pass is remembered.
+- Where all runs see the same inputs, their first layers are one large matrix.
 """
 
 from functools import lru_cache, partial
@@ -17,6 +18,8 @@ from workbook.fast.stack import Stack, flat, room
 from workbook.nn.activations import Activation
 from workbook.nn.losses import AnyLoss, Squared, output_delta, pattern_errors
 from workbook.nn.network import Network
+
+WORTH_JOINING = 1000  # numbers in the inputs that the runs share
 
 
 class Passes:
@@ -54,8 +57,8 @@ class Passes:
 class Layer:
     """The arrays of one layer, each (runs, units, patterns)."""
 
-    def __init__(self, f: Activation, matrix: Array, gradient: Array, patterns: int, last: bool):
-        runs, units = matrix.shape[:2]
+    def __init__(self, f: Activation, matrix: Array, gradient: Array, spare: Array, last: bool):
+        runs, units, patterns = *matrix.shape[:2], spare.shape[-1]
         self.f, self.twin = f, twin_of(f, matrix.dtype)
         self.matrix, self.gradient = matrix, gradient  # (runs, units, inputs + 1)
         self.back = matrix[..., :-1].mT  # Wᵀ
@@ -65,7 +68,7 @@ class Layer:
         # A twin's slope needs only o, which may then take the place of a hidden layer's net input.
         self.net = self.o if self.twin and not last else np.empty_like(self.delta)
         self._net, self._o, self._delta = flat(self.net), flat(self.o), flat(self.delta)
-        self._spare = np.empty_like(self._delta)
+        self._spare = spare.reshape(-1)[: self._delta.size]
 
     def activate(self) -> None:
         """o = f(net)"""
@@ -89,24 +92,35 @@ class Workspace:
         self.patterns = np.array(patterns, dtype)
         self.weights, self.gradient = np.empty((2, runs, network.n_weights), dtype)
         matrices, gradients = network.matrices(self.weights), network.matrices(self.gradient)
+        spare = np.empty((max(network.sizes[1:]), runs, patterns), dtype)
         self.layers = [
-            Layer(f, matrices[i], gradients[i], patterns, last=i == len(matrices) - 1)
+            Layer(f, matrices[i], gradients[i], spare, last=i == len(matrices) - 1)
             for i, f in enumerate(network.activations)
         ]
         self.x = np.empty(0)
+        self.shared: Array | None = None  # the inputs as (patterns, inputs + 1), if worth joining
         self.point = b""  # the bytes of the last weights: the quickest thing to compare
 
     def forward(self, weights: Array, x: Array) -> Layer:
         point = weights.tobytes()
-        if x is not self.x or point != self.point:
-            self.x, self.point = x, point
-            self.weights[...] = weights
-            signal = x
-            for layer in self.layers:
-                np.matmul(layer.matrix, signal, layer.net)
-                layer.activate()
-                signal = layer.signal
-        return self.layers[-1]
+        if x is self.x and point == self.point:
+            return self.layers[-1]
+        if x is not self.x:
+            joining = len(x) == 1 < len(weights) and x.size >= WORTH_JOINING
+            self.x, self.shared = x, x[0].T.copy() if joining else None
+        self.point, self.weights[...] = point, weights
+
+        layer = self.layers[0]
+        if self.shared is None:
+            np.matmul(layer.matrix, x, layer.net)
+        else:
+            np.matmul(_joined(layer.matrix), x[0], _joined(layer.net))
+        layer.activate()
+        for above in self.layers[1:]:
+            np.matmul(above.matrix, layer.signal, above.net)
+            above.activate()
+            layer = above
+        return layer
 
     def backward(self) -> Array:
         """From the output layer's δ to ∂E/∂w, summed over the patterns."""
@@ -116,7 +130,11 @@ class Workspace:
             _product(layer.back, layer.delta, below.delta)
             below.through_slope()
             layer = below
-        _product(layer.delta, self.x.mT, layer.gradient)
+        if self.shared is None:
+            _product(layer.delta, self.x.mT, layer.gradient)
+        else:
+            by_unit = layer.gradient.swapaxes(0, 1)
+            by_unit[...] = (_joined(layer.delta) @ self.shared).reshape(by_unit.shape)
         return self.gradient
 
 
@@ -134,3 +152,8 @@ def _product(a: Array, b: Array, out: Array) -> None:
         np.multiply(a, b, out)
     else:
         np.matmul(a, b, out)
+
+
+def _joined(array: Array) -> Array:
+    """(runs, units, any) as (units · runs, any). For a signal that is a view, and costs nothing."""
+    return array.swapaxes(0, 1).reshape(-1, array.shape[-1])

@@ -1,7 +1,7 @@
 """The twin of `optimizers/rprop.py`.
 
-`np.where` and `np.sign` branch on every weight, and RPROP's flips are too random for the
-processor to guess. Arithmetic on comparisons gives the very same numbers several times faster.
+`np.where` branches on every weight, and RPROP's flips are too random for the processor to guess.
+Arithmetic on the signs, in arrays that already exist, gives the same numbers several times faster.
 """
 
 from collections.abc import Iterator
@@ -20,31 +20,31 @@ def faster(optimizer: Optimizer) -> Optimizer:
 
 
 def rprop(settings: Rprop, weights: Array, objective: Objective) -> Iterator[Array]:
-    variant, dtype = settings.variant, weights.dtype
-    least, most = np.array(settings.min_step, dtype), np.array(settings.max_step, dtype)
-    factors = np.array([1, settings.grow, settings.shrink], dtype)  # for agreement 0, +1 and −1
-    zero, no_sign = np.array(0, dtype), np.array(0, np.int8)
+    variant = settings.variant
     step = np.full_like(weights, settings.initial_step)
-    move, last_sign = np.zeros_like(weights), np.zeros(weights.shape, np.int8)
+    last_sign, back, agreement, factor = np.zeros((4, *weights.shape), weights.dtype)
+    minus_one, zero, one, huge = (np.array(x, weights.dtype) for x in (-1, 0, 1, 1e30))
+    bounds = (settings.shrink, settings.grow, settings.min_step, settings.max_step)
+    shrink, grow, least, most = (np.array(x, weights.dtype) for x in bounds)
     error: Array = np.array(np.inf)
     while True:
-        gradient = objective.gradient(weights)
-        sign = (gradient > zero).view(np.int8) - (gradient < zero).view(np.int8)
-        agreement = sign * last_sign
-        step *= factors.take(agreement.view(np.uint8), mode="clip")  # −1 is 255, clipped to 2
-        np.minimum(np.maximum(step, least, out=step), most, out=step)
+        sign = np.sign(objective.gradient(weights))
+        np.multiply(sign, last_sign, agreement)
+        # An agreement of −1, 0 or +1 becomes −huge, 1 or +huge, and then shrink, 1 or grow.
+        np.add(np.multiply(agreement, huge, factor), one, factor)
+        step *= factor.clip(shrink, grow, factor)
+        step.clip(least, most, step)
 
-        undo = agreement < no_sign
+        minus_flipped = agreement.clip(minus_one, zero, agreement)
         if variant != "rprop-":
-            sign *= (~undo).view(np.int8)
+            sign += np.multiply(sign, minus_flipped, factor)
         if variant == "irprop+":
             last_error, error = error, objective.error(weights)
-            undo &= (error > last_error)[:, None]
+            minus_flipped *= (error > last_error)[:, None]
         if variant.endswith("+"):
-            move *= undo
-            np.negative(move + sign * step, move)
-            weights = weights + move
+            back *= minus_flipped  # `back` is minus the move
+            back += np.multiply(sign, step, factor)
         else:
-            weights = weights - sign * step
-        last_sign = sign
+            np.multiply(sign, step, back)
+        weights, last_sign = weights - back, sign
         yield weights

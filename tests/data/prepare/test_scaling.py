@@ -141,3 +141,10 @@ def test_z_axis_patterns_have_length_one_and_stay_distinct(whole, unit):
 def test_z_axis_shortens_an_unseen_pattern_that_is_too_long(far):
     lifted = through(ZAxis(), [[-1, -1], [1, 1]], [[3 * far, -4 * far]])
     assert lifted[0] == pytest.approx([0.6, -0.8, 0])
+
+
+@pytest.mark.parametrize("step", [ZScore(), MinMax(), Quartiles(), Centre()], ids=repr)
+@pytest.mark.parametrize("size", [1, 1e-200, 1e200])
+def test_a_column_that_differs_only_by_rounding_is_constant(step, size):
+    column = size * np.array([0.1 + 0.2, 0.3, 0.3])
+    assert through(step, column).ravel().tolist() == [0, 0, 0]

@@ -36,7 +36,8 @@ rivals = {
     "swarm": base.but(optimizer=wb.Swarm(5), activation="sigmoid"),
     "noise": base.but(presentation=wb.present.BoundaryNoise(), batch=50, optimizer=wb.Adam(0.1)),
     "early": mass.but(stop=wb.EarlyStopping(2), activation="relu", loss=wb.loss.Huber()),
-    "removal": mass.but(presentation=wb.present.BimodalRemoval(every=5), activation=(np.sin, np.cos)),
+    "removal": mass.but(presentation=wb.present.BimodalRemoval(every=5)),
+    "sine": mass.but(activation=(np.sin, np.cos)),
     "diverging": mass.but(optimizer=wb.Descent(5.0)),
 }
 

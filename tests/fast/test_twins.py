@@ -30,7 +30,7 @@ NETWORKS = [
 def test_the_fast_passes_are_backpropagation(network, loss, sizes, arithmetic, monkeypatch):
     monkeypatch.setattr(activations, "tanh_is_slow", lambda: "exp" in arithmetic)
     dtype, rng = np.dtype(arithmetic.split()[0]), np.random.default_rng(0)
-    close = {"rel": 1e-9} if dtype == float else {"abs": 1e-5}
+    close = {"rel": 1e-9} if arithmetic == "float64" else {"abs": 1e-5}
     if sizes == "shared":
         inputs = [rng.normal(size=(600, network.sizes[0]))] * 3
     else:

@@ -12,7 +12,7 @@ from concurrent.futures import (
     ThreadPoolExecutor,
     wait,
 )
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache, partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -76,30 +76,24 @@ def _results(futures: Sequence[Future[T]], show_progress: Callable[[], None]) ->
         show_progress()
 
 
-_lock = threading.Lock()
-_trainings = 0
-_limit = ExitStack()
+_limiting = threading.Lock()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
     """BLAS's own threads lose on matrices this small, and would fight with ours.
 
-    Their number is set for the whole process. So of trainings that overlap, the first to start
-    sets it, and the last to end restores it.
+    Their number is set for the whole process. So of trainings that overlap, only the first sets
+    and restores it: a second would note the first one's limit as the number to go back to.
     """
-    global _trainings
-    with _lock:
-        if _trainings == 0:
-            _limit.enter_context(_blas().limit(limits=1))
-        _trainings += 1
-    try:
+    if not _limiting.acquire(blocking=False):
         yield
+        return
+    try:
+        with _blas().limit(limits=1):
+            yield
     finally:
-        with _lock:
-            _trainings -= 1
-            if _trainings == 0:
-                _limit.close()
+        _limiting.release()
 
 
 @cache

@@ -19,3 +19,9 @@ def write_whole(path: str | os.PathLike[str], content: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None  # not the draft's name
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Delete what `write_whole` left in a folder when its process was killed."""
+    for draft in folder.glob(f".{'[0-9a-f]' * 16}.part"):
+        draft.unlink()

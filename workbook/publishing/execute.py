@@ -1,10 +1,15 @@
 """Running a chapter in a fresh kernel, and reading the records that its cells leave."""
 
+import asyncio
 import os
 import re
+import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +20,7 @@ from jupyter_client.manager import AsyncKernelManager
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 
+from workbook.publishing import chapters
 from workbook.teaching.records import MIME
 
 
@@ -46,14 +52,19 @@ def read(path: Path) -> Any:
 
 
 def execute(
-    path: Path, settings: Mapping[str, str] | None = None, then: str = "", first: str = ""
+    path: Path,
+    settings: Mapping[str, str] | None = None,
+    then: str = "",
+    first: str = "",
+    after_cell: Callable[[Any], None] = lambda cell: None,
 ) -> Executed:
     """Run a notebook in its own folder, with `settings` as environment variables.
 
     `then` is code for one more cell at the end, and `first` a line to run before the first cell.
     """
     notebook, failure = read(path), None
-    notebook.cells += [nbformat.v4.new_code_cell(then)] * bool(then)
+    if then:
+        notebook.cells.append(nbformat.v4.new_code_cell(then))
     for cell in notebook.cells:
         if cell.cell_type == "code":
             cell.outputs = []  # saved outputs must not pass for new ones if a cell fails
@@ -67,12 +78,13 @@ def execute(
         record_timing=False,
         resources={"metadata": {"path": str(path.parent)}},
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
+        on_cell_executed=lambda cell, **_: after_cell(cell),
         extra_arguments=["--log-level=ERROR", f"--IPKernelApp.exec_lines={first or 'pass'}"],
     )
     env = {**os.environ, "WORKBOOK_STRICT": "0", **(settings or {})}
     try:
-        # What a cell writes past Python's own stdout must not end up in a command's JSON.
-        client.execute(env=env, cleanup_kc=True, stdout=subprocess.DEVNULL)
+        with stopped_by_sigterm():
+            _run(client, env)
     except CellExecutionError as error:
         failure = _failure(path, started[-1], f"{error.ename}: {error.evalue}")
     except DeadKernelError:
@@ -93,11 +105,61 @@ def execute_all(
     for path in paths:
         read(path)  # a file that is no notebook is refused before any work is done
     for number, path in enumerate(paths, 1):
-        print(f"[{number}/{len(paths)}] Running {path.stem}", file=sys.stderr, flush=True)
+        announce(number, paths)
         executed = execute(path, settings, then, first)
         if executed.failure:
             print(executed.failure, file=sys.stderr)
         yield executed
+
+
+def in_kernel(module: str) -> str:
+    """Code for a module that binds no name, so that the chapter's own names notice nothing."""
+    return f"__import__('importlib').import_module({module!r})"
+
+
+def announce(number: int, paths: Sequence[Path], doing: str = "Running") -> None:
+    """Say which notebook runs next, and whose it is: a copy has the same name as the original."""
+    path = paths[number - 1]
+    source = "as shipped" if path.parent == chapters.FOLDER else f"from {path.parent}"
+    print(f"[{number}/{len(paths)}] {doing} {path.stem}, {source}", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def stopped_by_sigterm() -> Iterator[None]:
+    """Let SIGTERM unwind the program as Ctrl-C does, so that it cleans up after itself."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _run(client: NotebookClient, env: dict[str, str]) -> None:
+    """Run the cells on another thread, where nbclient cannot take over Ctrl-C and SIGTERM."""
+    manager: Any = client.km
+    stop = threading.Event()
+
+    async def cells() -> None:
+        # What a cell writes past Python's own stdout must not end up in a command's JSON.
+        how: dict[str, Any] = {"env": env, "cleanup_kc": True, "stdout": subprocess.DEVNULL}
+        running = asyncio.create_task(client.async_execute(**how))
+        while not running.done():
+            await asyncio.wait([running], timeout=0.1)
+            if stop.is_set() and client.code_cells_executed and manager.has_kernel:
+                await manager.signal_kernel(getattr(signal, "SIGKILL", signal.SIGTERM))
+        await running
+
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            job = thread.submit(asyncio.run, cells())
+            while not job.done():
+                wait([job], timeout=0.2)  # on Windows, an endless wait is deaf to Ctrl-C
+            job.result()
+        finally:
+            stop.set()
 
 
 def _failure(path: Path, index: int, why: str) -> str:

@@ -1,9 +1,9 @@
-"""`workbook figures`, `slides` and `site`, on small notebooks such as a lecturer might write."""
+"""`workbook figures` and `slides`, on small notebooks such as a lecturer might write."""
 
-import functools
 import io
 import json
 import re
+import shutil
 from html import unescape
 from pathlib import Path
 from xml.etree import ElementTree
@@ -16,17 +16,13 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from PIL import Image
 from pptx import Presentation
 from pptx.enum.shapes import MSO_SHAPE_TYPE
-from pptx.util import Pt
 
 import workbook as wb
 from workbook.cli import main
 from workbook.plots import themes
 from workbook.plots.figure import export
 from workbook.publishing import execute
-from workbook.publishing.deck import Deck, Text
-from workbook.publishing.folder import Folder
-from workbook.publishing.maths import in_unicode
-from workbook.publishing.site import binder, build
+from workbook.publishing.site import build
 
 ODD = "R&D <b> 5% of a_b_c for $5 or $6"
 SVG = "{http://www.w3.org/2000/svg}"
@@ -40,16 +36,20 @@ LESSON = [
     "    ax.set(title=ODD)\n"
     "    return figure",
     "md:It rises by $\\eta^2$, **always**.\n\n**Predict.** Is `slope` $\\le 10$?",
-    "@wb.lab('slope', 'A slope.', slope=wb.Slider('Slope', [1, 10, 1000]))\n"
+    "@wb.lab('slope', 'A slope.', slope=wb.Slider('Slope', [1, 10, 1000]),\n"
+    "        shows={'It is steep.': {'slope': 1000}})\n"
     "def sloped(slope=10):\n"
     "    figure, ax = wb.plots.panels()\n"
     "    ax.plot([0, slope])\n"
     "    return figure",
+    'md:## Size\n\nWe measure thirty.<span class="jupyter-only"> Run the cell.</span>',
     "small = wb.lower(np.linspace(0, 1, 30), than=3, measure='size')\n"
     "wb.claim('small', ODD, small, expected='holds')",
     "md:So it is small. See the [glossary](glossary.md) and [another](elsewhere.ipynb).",
-    "wb.check('rprop-step', ...)",
-    "wb.solution('rprop-step')",
+    "md:## Again\n\nNow we ask for less than two.",
+    "wb.prediction('two', 'Is it <b> $< 2$?', ['No', '*Yes*'], answer='*Yes*', why='It is ½.')",
+    "wb.claim('two', 'Under two.', wb.lower(np.linspace(0, 1, 30), 2, 'size'), expected='holds')",
+    "md:So it is.",
     "md:## What to take away\n\n- Lines *rise*.\n- So does $\\Delta w$.",
 ]
 
@@ -113,17 +113,12 @@ def figures(lesson, tmp_path_factory):
     return out
 
 
-@pytest.fixture
-def site_tools(optional):
-    for name in build.TOOLS:
-        optional(name)
-
-
 @pytest.mark.notebook
 def test_every_figure_comes_in_every_format_and_is_listed(figures, lesson):
     index = json.loads((figures / "index.json").read_bytes())
     series = [f"slope-slope-0{n}" for n in (1, 2, 3)]
-    assert [entry["name"] for entry in index] == ["line", "slope", *series]
+    assert [entry["name"] for entry in index] == ["line", "slope", "slope-state-1", *series]
+    assert (index[2]["caption"], index[2]["code"]) == ("It is steep.", "sloped(slope=1000)")
     assert (index[0]["chapter"], index[0]["caption"]) == (lesson.stem, ODD)
     for entry in index:
         png, svg, pdf = (figures / file for file in entry["files"])
@@ -145,6 +140,7 @@ def test_a_figures_text_is_as_typed_and_16_points_high(figures, lesson):
 def test_a_series_changes_the_curve_and_holds_the_axes(figures, lesson):
     frames = sorted((figures / lesson.stem).glob("slope-slope-*.svg"))
     labels = [[(t.text, t.attrib) for t in ElementTree.parse(f).iter(f"{SVG}text")] for f in frames]
+    assert [found.pop()[0] for found in labels] == ["Slope: 1", "Slope: 10", "Slope: 1000"]
     assert labels[0] == labels[1] == labels[2]
     assert "1000" in dict(labels[0])
     assert len({frame.read_bytes() for frame in frames}) == 3
@@ -157,12 +153,25 @@ def test_the_same_command_gives_the_same_figures(figures, lesson, tmp_path):
 
 
 @pytest.mark.notebook
-def test_a_theme_a_format_and_a_series_that_does_not_exist(lesson, tmp_path, capsys):
-    how = ["--theme", "dark", "--format", "png", "--series", "slope:speed"]
-    assert run("figures", tmp_path, lesson, *how) == 2
+def test_another_export_leaves_no_orphan_and_loses_no_format(figures, lesson, tmp_path):
+    out = shutil.copytree(figures, tmp_path / "out")
+    (out / lesson.stem / "slope-slope-01.pdf").write_bytes(b"mine")
+    assert run("figures", out, "--theme", "dark", "--format", "png", lesson) == 0
+    index = json.loads((out / "index.json").read_bytes())
+    listed = {Path(file).name for entry in index for file in entry["files"]}
+    assert {f.name for f in (out / lesson.stem).iterdir()} == {*listed, "slope-slope-01.pdf"}
+    assert len(listed) == 9 and "line.pdf" in listed
+    assert Image.open(out / lesson.stem / "line.png").convert("L").getpixel((0, 0)) < 40
+
+
+@pytest.mark.notebook
+def test_a_series_of_a_lab_whose_name_is_computed_is_checked_after_the_run(tmp_path, capsys):
+    lab = "@wb.lab('a' + 'b', '', n=wb.Choice('n', [0]))\ndef f(n=0): return wb.plots.panels()[0]"
+    notebook = write(tmp_path / "lab.ipynb", ["import workbook as wb", lab])
+    how = ["--format", "svg", "--series", "ab:n", "--series", "ab:speed"]
+    assert run("figures", tmp_path, notebook, *how) == 2
     assert "'speed'" in capsys.readouterr().err.splitlines()[-1]
-    assert sorted(f.name for f in (tmp_path / lesson.stem).iterdir()) == ["line.png", "slope.png"]
-    assert Image.open(tmp_path / lesson.stem / "line.png").convert("L").getpixel((0, 0)) < 40
+    assert (tmp_path / "lab" / "ab-n-01.svg").is_file()
 
 
 def test_the_print_theme_is_grey():
@@ -180,10 +189,15 @@ def test_a_deck_follows_the_chapter(run_once, lesson, tmp_path):
     assert run_once("slides", tmp_path, lesson) == 0
     deck = Presentation(tmp_path / f"{lesson.stem}.pptx")
     assert deck.slide_width / deck.slide_height == pytest.approx(16 / 9)
-    cover, figure, predict, lab, claim, verdict, end = deck.slides
+    cover, figure, predict, lab, state, claim, verdict, asked, second, answer, end = deck.slides
     assert texts(cover) == [ODD, "Is it steep?"]
     assert texts(figure) == [ODD]
-    assert texts(predict)[1] == "Is slope ≤ 10?"
+    assert texts(predict) == ["What do you predict?", "It rises by η², always.\nIs slope ≤ 10?"]
+    assert texts(state) == ["It is steep.", "Slope: 1000"]
+    assert texts(claim)[1].splitlines()[:3] == ["We measure thirty.", ODD, "A. It holds"]
+    assert texts(asked)[1] == "Now we ask for less than two.\nIs it <b> < 2?\nA. No\nB. Yes"
+    assert texts(second)[0] == "Verdict: holds"
+    assert texts(answer)[1].splitlines()[1:] == ["B. Yes", "It is ½."]
     assert texts(claim)[0] == "What do you predict?" and ODD in texts(claim)[1]
     assert texts(verdict)[0] == "Verdict: holds" and "99% interval" in texts(verdict)[1]
     assert texts(end) == ["What to take away", "Lines rise.\nSo does Δw."]
@@ -194,6 +208,14 @@ def test_a_deck_follows_the_chapter(run_once, lesson, tmp_path):
         (picture,) = (s for s in slide.shapes if s.shape_type == MSO_SHAPE_TYPE.PICTURE)
         assert described in picture.element.nvPicPr.cNvPr.get("descr")
         assert picture.top + picture.height <= deck.slide_height
+
+
+@pytest.mark.notebook
+def test_a_claim_is_not_put_to_the_class_after_a_picture_has_answered_it(tmp_path):
+    notebook = write(tmp_path / "late.ipynb", [*LESSON[:3], LESSON[6]])
+    assert run("slides", tmp_path, notebook) == 0
+    titles = [texts(slide)[0] for slide in Presentation(tmp_path / "late.pptx").slides]
+    assert titles == [ODD, ODD, "Verdict: holds"]
 
 
 @pytest.mark.notebook
@@ -213,30 +235,6 @@ def test_a_template_gives_its_design_and_none_of_its_slides(lesson, tmp_path):
     assert all(s.left + s.width <= deck.slide_width for page in deck.slides for s in page.shapes)
 
 
-def test_long_text_goes_on_to_further_slides_and_does_not_shrink():
-    deck, points = Deck(), [f"Point {n} " + "goes on and on " * 12 for n in range(12)]
-    deck.add("Much", [Text(point, bullet=True) for point in points])
-    slides = list(deck.presentation.slides)
-    assert [texts(slide)[0] for slide in slides[:2]] == ["Much", "Much (continued)"]
-    shown = [p.runs[0] for slide in slides for p in slide.placeholders[1].text_frame.paragraphs]
-    assert [part.text for part in shown] == [point.strip() for point in points]
-    assert {part.font.size for part in shown} == {Pt(24)}
-
-
-@pytest.mark.parametrize(
-    ("latex", "plain"),
-    [
-        (r"\Delta w = -\eta \, \frac{\partial E}{\partial w}", "Δw = −η ∂E/∂w"),
-        (r"\tfrac12 \sum_k (t_k - o_k)^2", "½ Σₖ (tₖ − oₖ)²"),
-        (r"\pm 1/\sqrt{\text{fan-in}}", "± 1/√fan-in"),
-        (r"\sum_{i \text{ known}} x_{i + 1}", "Σ[i known] xᵢ₊₁"),
-        (r"\frac{a + b}{2} \le 10^{-6}", "(a + b)/2 ≤ 10⁻⁶"),
-    ],
-)
-def test_formulas_become_plain_text(latex, plain):
-    assert in_unicode(latex) == plain
-
-
 @pytest.mark.notebook
 def test_a_changed_deck_is_overwritten_only_by_force(run_once, lesson, tmp_path, capsys):
     assert run_once("slides", tmp_path, lesson) == run_once("slides", tmp_path, lesson) == 0
@@ -250,28 +248,12 @@ def test_a_changed_deck_is_overwritten_only_by_force(run_once, lesson, tmp_path,
     assert texts(Presentation(deck).slides[0])[0] == ODD
 
 
-def test_a_folder_replaces_and_removes_only_its_own_untouched_files(tmp_path):
-    with Folder(tmp_path, "site") as folder:
-        for name in ("same", "changed", "stale", "stale but changed"):
-            folder.write(name, b"old")
-    for name in ("changed", "stale but changed", "foreign"):
-        (tmp_path / name).write_bytes(b"mine")
-    for _ in range(2):  # being kept once must not make a file the command's own
-        with Folder(tmp_path, "site") as folder:
-            for name in ("same", "changed", "foreign"):
-                folder.write(name, b"new")
-            folder.remove_stale()
-        assert folder.kept == ["changed", "foreign"]
-    left = {file.name: file.read_bytes() for file in tmp_path.glob("[!.]*")}
-    assert left == {"same": b"new"} | dict.fromkeys([*folder.kept, "stale but changed"], b"mine")
-
-
 @pytest.mark.notebook
 def test_a_failing_cell_is_named_and_the_rest_comes_out(run_once, broken, lesson, tmp_path, capsys):
     assert run_once("slides", tmp_path, broken, lesson) == 1
     err = capsys.readouterr().err
     assert "broken, cell 2 failed. ZeroDivisionError: division by zero" in err
-    assert f"[2/2] Running {lesson.stem}" in err
+    assert f"[2/2] Running {lesson.stem}, from {lesson.parent}" in err
     assert [deck.stem for deck in tmp_path.glob("*.pptx")] == [lesson.stem]
 
 
@@ -281,30 +263,6 @@ def test_a_broken_lab_fails_its_chapter(tmp_path, capsys):
     notebook = write(tmp_path / "lab.ipynb", ["import workbook as wb", lab])
     assert run("figures", tmp_path / "out", notebook) == 1
     assert "lab, cell 2 failed." in capsys.readouterr().err
-
-
-@pytest.mark.notebook
-def test_the_site_has_solutions_only_while_they_are_asked_for(site_tools, lesson, broken, tmp_path):
-    page = tmp_path / "chapters" / "my-lesson--1.html"
-    answer = wb.check("rprop-step", ...).exercise.solution_code.strip().splitlines()[-1].strip()
-    assert run("site", tmp_path, lesson, "--solutions", "--repo", "https://example.org/a/b") == 0
-    assert words(page).count(answer) == 2  # under the exercise, and from wb.solution
-    for file in (page, tmp_path / "claims.html", tmp_path / "reference.html"):
-        assert 'href="https://mybinder.org/v2/git/' in file.read_text("utf-8")
-
-    (tmp_path / "claims.html").write_bytes(b"mine")
-    assert run("site", tmp_path, broken, lesson) == 1
-    assert answer not in words(page) and "mybinder" not in page.read_text("utf-8")
-    assert not [file for file in contents(tmp_path) if file.suffix in (".ipynb", ".md")]
-    assert (tmp_path / "claims.html").read_bytes() == b"mine"
-    assert ODD in words(page) and ODD in words(tmp_path / "index.html")
-
-
-def test_binder_links_open_the_chapter(tmp_path):
-    link = functools.partial(binder.link, notebook=tmp_path / "14_rprop.ipynb")
-    place = "?urlpath=lab/tree/chapters/14_rprop.ipynb)"
-    assert f"/v2/gh/you/course/HEAD{place}" in link("https://github.com/you/course.git")
-    assert f"/v2/gh/you/course/2027{place}" in link("https://github.com/you/course/tree/2027")
 
 
 @pytest.mark.notebook
@@ -327,8 +285,10 @@ def test_the_worked_example_of_the_manual(tmp_path):
         ("figures out --format png,gif", "'gif'"),
         ("figures out --theme neon", "'neon'"),
         ("figures out --series rprop-race", "rprop-race:rate"),
+        ("figures out 14_rprop.ipynb --series rprop-race:rate", "no lab"),
+        ("figures out 13 --series ravin:rate", "'ravin'"),
         ("figures notes.txt 14", "is a file"),
-        ("figures out 14 14_rprop.ipynb", "under one name"),
+        ("figures out 14_rprop.ipynb other/14_RPROP.ipynb", "under one name"),
         ("slides out 14 --template none.pptx", "no template"),
         ("slides out 14 --template notes.txt", "not a PowerPoint file"),
         ("site out --repo you/course", "--repo"),
@@ -341,6 +301,8 @@ def test_a_mistake_gets_one_line_and_no_folder(arguments, said, tmp_path, monkey
     monkeypatch.setattr(build, "TOOLS", ["a_tool_that_is_missing"])
     (tmp_path / "notes.txt").write_bytes(b"notes")
     write(tmp_path / "14_rprop.ipynb", [])
+    (tmp_path / "other").mkdir()
+    write(tmp_path / "other" / "14_RPROP.ipynb", [])
     assert run(*arguments.split()) == 2
     err = capsys.readouterr().err
     assert said in err and err.count("\n") == 1

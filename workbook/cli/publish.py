@@ -11,8 +11,7 @@ from workbook.common.streams import base_seed
 from workbook.publishing import chapters
 from workbook.publishing.folder import Folder
 
-# The chapter's own names must not notice that a command has run code in its kernel.
-KERNEL = "__import__('importlib').import_module('workbook.publishing.kernel')"
+KERNEL = "workbook.publishing.kernel"
 
 
 def add_to(commands: Any) -> None:
@@ -21,11 +20,11 @@ def add_to(commands: Any) -> None:
         parser.set_defaults(run=run)
         option = parser.add_argument
         option("folder", metavar="OUT", type=Path, help="the folder to write to")
-        option("chapters", metavar="CHAPTER", nargs="*", help="a number, a name or a path")
+        option("chapters", metavar="CHAPTER", nargs="*", help="a number, name, path or folder")
         option("--force", action="store_true", help="overwrite files that you have changed")
         return option
 
-    option = command(figures, "write every figure and each lab's first state as files")
+    option = command(figures, "write every figure and each lab's named states as files")
     option("--format", default="png,svg,pdf", help="any of png,svg,pdf (default: all)")
     option("--theme", default="slides", help="slides (the default), dark, print or notebook")
     option(
@@ -40,51 +39,52 @@ def add_to(commands: Any) -> None:
     option = command(site, "write the web book")
     option("--repo", metavar="URL", help="link each page to this repository on Binder")
     option("--solutions", action="store_true", help="include the solutions of the exercises")
+    option("--stills", action="store_true", help="quick: show the labs as pictures only")
+    option("--redraw", action="store_true", help="run and draw even what has not changed")
 
 
 def figures(options: Namespace) -> int:
     from workbook.plots import themes
     from workbook.plots.figure import FORMATS
-    from workbook.publishing.execute import execute_all
+    from workbook.publishing import series
+    from workbook.publishing.execute import execute_all, in_kernel
     from workbook.publishing.figures import write_files, write_index
 
     formats = dict.fromkeys(kind.strip().lower() for kind in options.format.split(","))
     for kind in formats:
         checks.one_of("format", kind, FORMATS)
     checks.one_of("theme", options.theme, themes.THEMES)
-    series = [tuple(wanted.split(":")) for wanted in dict.fromkeys(options.series)]
-    if any(len(pair) != 2 or not all(pair) for pair in series):
-        raise ValueError("Give --series a lab's name and an argument, as in rprop-race:rate.")
+    wanted = series.parse(options.series)
     paths = _notebooks(options)
+    if wanted and (labs := series.labs_in_source(paths)) is not None:
+        series.check(wanted, labs)
     settings = {"WORKBOOK_THEME": options.theme, "WORKBOOK_FORMATS": ",".join(formats)}
-    first = f"{KERNEL}.shape_exports(9 / 16, 9 / 16)" * (options.theme in themes.WIDESCREEN)
-    then = f"{KERNEL}.record_series({series!r})" * bool(series)
-    made, labs = {}, []
-    controls: dict[str, list[str]] = {}
+    first = f"{in_kernel(KERNEL)}.record_states({wanted!r})"
+    if options.theme in themes.WIDESCREEN:
+        first += f"; {in_kernel(KERNEL)}.shape_exports(9 / 16, 9 / 16)"
+    made, controls = {}, {}
     with Folder(options.folder, "figures", options.force) as folder:
-        for chapter in execute_all(paths, settings, then, first):
+        for chapter in execute_all(paths, settings, first=first):
             if not chapter.failure:
                 made[chapter.path.stem] = write_files(chapter, folder)
-                labs += [record["name"] for record in chapter.records("lab")]
                 controls |= {r["name"]: r["arguments"] for r in chapter.records("controls")}
-        write_index(made, folder, options.theme)
+                write_index(made, folder, options.theme)  # true even if the next is interrupted
+    if len(made) == len(paths):
+        series.check(wanted, controls)
     count = _count(sum(map(len, made.values())), "figure")
-    status = _report(folder, f"{count}: see {folder.path / 'index.html'}", len(paths) - len(made))
-    for lab, argument in series if status == 0 else ():
-        checks.one_of("lab", lab, labs)
-        checks.one_of(f"control of {lab}", argument, controls[lab])
-    return status
+    return _report(folder, f"{count}: see {folder.path / 'index.html'}", len(paths) - len(made))
 
 
 def slides(options: Namespace) -> int:
     from workbook.publishing.deck import Deck
-    from workbook.publishing.execute import execute_all
+    from workbook.publishing.execute import execute_all, in_kernel
     from workbook.publishing.slides import fill
 
     paths, seed, failed = _notebooks(options), base_seed(), 0
     # A figure of the notebook's shape, unlike one of 16:9, leaves room for the slide's title.
     settings = {"WORKBOOK_THEME": "notebook", "WORKBOOK_FORMATS": "png"}
-    first = f"{KERNEL}.shape_exports(0, {Deck(options.template).tallest})"
+    first = f"{in_kernel(KERNEL)}.record_states()"
+    first += f"; {in_kernel(KERNEL)}.shape_exports(0, {Deck(options.template).tallest})"
     with Folder(options.folder, "slides", options.force) as folder:
         for chapter in execute_all(paths, settings, first=first):
             if chapter.failure:
@@ -98,29 +98,37 @@ def slides(options: Namespace) -> int:
 
 
 def site(options: Namespace) -> int:
-    from workbook.publishing.execute import execute_all
-    from workbook.publishing.site import binder
+    from workbook.publishing.execute import stopped_by_sigterm
+    from workbook.publishing.site import binder, shelf
     from workbook.publishing.site.build import build, check_tools
+    from workbook.publishing.site.making import Options, make_all
 
     if options.repo is not None:
-        binder.check(options.repo)
+        binder.address(options.repo)  # a wrong one is refused before the work
     check_tools()
     paths = _notebooks(options)
-    settings = {"WORKBOOK_THEME": "notebook", "WORKBOOK_FORMATS": ""}
-    then = f"{KERNEL}.record_solutions()" * options.solutions
-    with Folder(options.folder, "site", options.force) as folder:
-        book = [chapter for chapter in execute_all(paths, settings, then) if not chapter.failure]
-        if book:
+    named = [shelf.page_name(path) for path in paths]
+    with stopped_by_sigterm(), Folder(options.folder, "site", options.force) as folder:
+        failed = make_all(paths, folder, Options(options.solutions, options.stills, options.redraw))
+        if book := shelf.book(named, folder):
             print("Building the pages", file=sys.stderr, flush=True)
-            build(book, folder, options.repo, options.solutions)
+            build(book, folder, options.repo, shelf.glossary(paths[0], folder))
+    made = set(named) - {shelf.page_name(path) for path in failed}
+    earlier = [page for page in book if page.name not in made]
+    if earlier:
+        names = ", ".join(Path(page.name).name for page in earlier)
+        print(f"As built before: {names}. To drop one, delete its page first.", file=sys.stderr)
+    for page in earlier:
+        if page.solutions and not options.solutions:
+            print(f"Take care: {page.name}.html still has its solutions.", file=sys.stderr)
     done = f"{_count(len(book), 'chapter')}: see {folder.path / 'index.html'}"
-    return _report(folder, done if book else "No site was built", len(paths) - len(book))
+    return _report(folder, done if book else "No site was built", len(failed))
 
 
 def _notebooks(options: Namespace) -> list[Path]:
     """The chapters, checked before a folder is made for them."""
     from workbook.publishing.execute import read
-    from workbook.publishing.site.page import page_name
+    from workbook.publishing.site.shelf import page_name
 
     paths = chapters.find(options.chapters)
     named: dict[str, Path] = {}
@@ -136,9 +144,9 @@ def _report(folder: Folder, done: str, failed: int) -> int:
         print(f"Kept your {folder.path / name}. To overwrite it, add --force.", file=sys.stderr)
     print(done)
     if failed:
-        print(f"Left out: {_count(failed, 'chapter')} that failed.", file=sys.stderr)
+        print(f"Not made anew: {_count(failed, 'chapter')} that failed.", file=sys.stderr)
     return int(failed > 0)
 
 
 def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+    return f"1 {thing}" if number == 1 else f"{number} {thing}s"

@@ -4,6 +4,7 @@ import io
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -41,12 +42,16 @@ class Deck:
 
     @property
     def tallest(self) -> float:
-        """The height ÷ width of the tallest picture that fits without shrinking."""
-        return self._body.height / (PICTURE * self.presentation.slide_width)
+        """The height ÷ width of the tallest picture that fits, with a line under it."""
+        line = UNDER_PICTURE + Pt(LINE * SMALLEST) + Inches(0.12)
+        return max(self._body.height - line, line) / (PICTURE * self.presentation.slide_width)
 
     def fits_as_title(self, words: str) -> bool:
         box = placeholder(self._content, TITLES)
         return _height([Text(words, 20)], box.width) <= box.height
+
+    def fits(self, texts: Sequence[Text]) -> bool:
+        return _height(texts, self._body.width) <= self._body.height
 
     def fits_under(self, picture: bytes, text: Text) -> bool:
         room = self._body.height - self._size(picture)[1] - UNDER_PICTURE
@@ -68,8 +73,10 @@ class Deck:
         """A slide with a picture, text, or both. Text that has no room goes on further slides."""
         slide = self._slide(self._content, Text(title, 28), notes)
         box, room = placeholder(slide, BODIES), self._body
-        used = self._picture(slide, picture, description, centred=not texts) if picture else 0
-        used = min(used + UNDER_PICTURE * bool(used), room.height)
+        used = 0
+        if picture:
+            used = self._picture(slide, picture, description, centred=not texts)
+            used = min(used + UNDER_PICTURE, room.height)
         box.left, box.width = room.left, room.width
         box.top, box.height = room.top + used, room.height - used
         texts = [part for text in texts for part in _split(text, room.width, room.height)]
@@ -81,6 +88,10 @@ class Deck:
             self.add(f"{title.removesuffix(' (continued)')} (continued)", texts[fitting:], notes)
 
     def file(self) -> bytes:
+        about = self.presentation.core_properties
+        about.author = about.last_modified_by = about.comments = ""  # those were the template's
+        about.created = about.modified = datetime.now(UTC)
+        template.list_notes_master(self.presentation)
         self.presentation.save(file := io.BytesIO())
         return file.getvalue()
 
@@ -97,7 +108,7 @@ class Deck:
     def _picture(self, slide: Any, picture: bytes, description: str, centred: bool) -> int:
         """Add a picture across the slide, and return the height that it takes."""
         (width, height), room = self._size(picture), self._body
-        top = room.top + (room.height - height) // 2 * centred
+        top = room.top + (room.height - height) // 2 if centred else room.top
         left = (self.presentation.slide_width - width) // 2
         shape = slide.shapes.add_picture(io.BytesIO(picture), left, top, width, height)
         shape.element.nvPicPr.cNvPr.set("descr", _printable(description))
@@ -114,7 +125,9 @@ def _shrink_into(box: Any, text: Text) -> None:
     while text.size > SMALLEST and _height([text], box.width) > box.height:
         text = replace(text, size=text.size - 2)
     first, *rest = _split(text, box.width, box.height)
-    _fill(box, [replace(first, words=f"{first.words}{'…' * bool(rest)}")] if text.words else [])
+    if rest:
+        first = replace(first, words=f"{first.words}…")
+    _fill(box, [first] if text.words else [])
 
 
 def _fill(box: Any, texts: Sequence[Text]) -> None:
@@ -125,7 +138,8 @@ def _fill(box: Any, texts: Sequence[Text]) -> None:
     for number, text in enumerate(texts):
         paragraph = frame.add_paragraph() if number else frame.paragraphs[0]
         paragraph.line_spacing = 1.0
-        paragraph.space_before, paragraph.space_after = Pt(GAP * text.size * bool(number)), Pt(0)
+        paragraph.space_before = Pt(GAP * text.size if number else 0)
+        paragraph.space_after = Pt(0)
         if not text.bullet and box.placeholder_format.type not in TITLES:
             looks = paragraph._p.get_or_add_pPr()
             looks.attrib.update({"marL": "0", "indent": "0"})

@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any
 from urllib.parse import quote
 
+from workbook.plots.figure import FORMATS
 from workbook.publishing.execute import Executed
 from workbook.publishing.folder import Folder
 from workbook.publishing.outline import outline
@@ -34,18 +35,23 @@ _SHEET = """<!DOCTYPE html>
 
 
 def write_files(chapter: Executed, folder: Folder) -> list[dict[str, Any]]:
-    """Write a chapter's figures, labs and series. Returns their entries for the index."""
+    """Write a chapter's figures, and remove those that it no longer has. Returns their entries."""
     entries, title = [], outline(chapter).title
     seen: Counter[str] = Counter()
-    for record in chapter.records("figure", "lab", "series"):
+    for record in chapter.records("figure", "lab", "state", "series"):
         seen[name := record["name"]] += 1
         if seen[name] > 1:
             name += f".{seen[name]}"  # no name has a dot, so this one is free
         files = {f"{chapter.path.stem}/{name}.{kind}": b for kind, b in record["files"].items()}
         for file, content in files.items():
             folder.write(file, b64decode(content))
-        entry = {"chapter": chapter.path.stem, "title": title, "name": name, "files": list(files)}
+        # A format that was exported earlier may be in use somewhere, so it stays, and is listed.
+        others = (f"{chapter.path.stem}/{name}.{kind}" for kind in FORMATS)
+        listed = [*files, *(f for f in others if f not in files and folder.untouched(f))]
+        entry = {"chapter": chapter.path.stem, "title": title, "name": name, "files": listed}
         entries.append(entry | {k: record[k] for k in ("caption", "kind", "code") if k in record})
+    current = {file for entry in entries for file in entry["files"]}
+    folder.remove_stale(lambda file: file in current or file.split("/")[0] != chapter.path.stem)
     return entries
 
 

@@ -1,18 +1,15 @@
-"""What the commands run inside a chapter's kernel, before its first cell or after its last."""
+"""What `workbook figures` and `slides` run inside a chapter's kernel, before its first cell."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import matplotlib.figure
 import numpy as np
-from IPython.core.getipython import get_ipython
 from matplotlib.transforms import Bbox
 
 from workbook.plots import themes
 from workbook.plots.figure import Figure, export
 from workbook.teaching import records
-from workbook.teaching.checking import Outcome
-from workbook.teaching.lab_view import VIEWS
 from workbook.teaching.labs import Lab
 
 
@@ -32,23 +29,32 @@ def shape_exports(lowest: float, tallest: float) -> None:
     records.export = reshaped
 
 
-def record_series(wanted: Sequence[tuple[str, str]]) -> None:
-    """For each (lab, control) of this chapter, record a picture at every value of the control."""
-    for name, argument in wanted:
-        if name in VIEWS:
-            lab = VIEWS[name].lab
-            records.show(records.record("controls", name, None, arguments=list(lab.controls)))
-            if argument in lab.controls:
+def after_each_lab(action: Callable[[Lab], None]) -> None:
+    """From now on, act on each lab as it is shown, before later cells can change what it uses."""
+    show = Lab.show
+
+    def show_and_act(lab: Lab) -> Any:
+        view = show(lab)
+        action(lab)
+        return view
+
+    Lab.show = show_and_act  # type: ignore[method-assign, assignment]
+
+
+def record_states(series: Sequence[tuple[str, str]] = ()) -> None:
+    """Record each lab's named states, and for each (lab, control) a picture at every value."""
+
+    def record(lab: Lab) -> None:
+        for number, (point, settings) in enumerate(lab.shows.items(), 1):
+            facts = {"settings": lab.in_words(settings), "code": lab.code(settings)}
+            name, drawn = f"{lab.name}-state-{number}", lab.figure(settings)
+            records.show(records.record("state", name, drawn, caption=point, **facts))
+        records.show(records.record("controls", lab.name, None, arguments=list(lab.controls)))
+        for name, argument in series:
+            if name == lab.name and argument in lab.controls:
                 _record_frames(lab, argument)
 
-
-def record_solutions() -> None:
-    """Record the solution of every exercise whose check a cell has shown."""
-    shell: Any = get_ipython()
-    for shown in list(shell.user_ns["Out"].values()):
-        if isinstance(shown, Outcome):
-            e = shown.exercise
-            records.show(records.record("solution", e.id, None, code=e.solution_code, why=e.why))
+    after_each_lab(record)
 
 
 def hold_axes(frames: Sequence[matplotlib.figure.Figure]) -> None:
@@ -77,7 +83,9 @@ def _widest(limits: Sequence[tuple[float, float]]) -> tuple[float, float]:
 
 def _record_frames(lab: Lab, argument: str) -> None:
     control = lab.controls[argument]
-    frames = [lab(**{argument: value}) for value in control.values]
+    frames = [lab.figure(lab.first | {argument: value}) for value in control.values]
+    for frame, label in zip(frames, control.names, strict=True):
+        _write_under(frame, f"{control.label}: {label}")
     hold_axes(frames)
     digits = max(2, len(str(len(frames))))
     for number, (label, value) in enumerate(zip(control.names, control.values, strict=True), 1):
@@ -90,3 +98,11 @@ def _record_frames(lab: Lab, argument: str) -> None:
                 code=lab.code(lab.first | {argument: value}),
             )
         )
+
+
+def _write_under(frame: matplotlib.figure.Figure, words: str) -> None:
+    """Put a line at the foot of a figure. The top is taken by the legend."""
+    if not isinstance(frame, Figure) and frame.get_layout_engine() is None:
+        frame.set_layout_engine("tight")  # made with pyplot, which would leave the line no room
+    with themes.themed():
+        frame.supxlabel(f"{frame.get_supxlabel()}\n{words}".strip(), fontweight="bold")

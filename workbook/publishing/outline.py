@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Any
 
 from workbook.publishing.execute import Executed
-from workbook.publishing.prose import Block, blocks
+from workbook.publishing.prose import Block, blocks, jupyter_only, plain
 
 _PREDICT = re.compile(r"Predict[.:]\s*")
 _EXERCISE = re.compile(r"Exercise\b[^.:]{0,12}[.:]")
@@ -16,13 +16,26 @@ _TAKE_AWAY = re.compile(r"take[- ]?aways?\b", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Exhibit:
-    """A figure, a lab or a claim, and the prose around its cell."""
+    """A figure, a lab, a lab's named state or a claim, and the prose around its cell."""
 
     record: dict[str, Any]
     section: str
     before: list[str]
-    prediction: str  # the question that the reader is asked first, if any
     after: list[str]
+    opens_section: bool  # nothing has been shown or asked since the heading
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prediction. One that is a plain "Predict." paragraph has no answer of its own."""
+
+    cell: int
+    context: list[str]  # the paragraphs that lead up to it
+    words: str
+    options: list[str]
+    answer: int | None = None
+    why: str = ""
+    covers: int = 0
 
 
 @dataclass(frozen=True)
@@ -33,48 +46,95 @@ class Outline:
     question: str
     introduction: list[str]
     exhibits: list[Exhibit]
+    predictions: list[Question]
     take_aways: list[str]
 
 
 def outline(chapter: Executed) -> Outline:
     prose = blocks(chapter.notebook)
     title = next((block.text for block in prose if block.kind == "title"), chapter.path.stem)
-    shown = chapter.records("figure", "lab", "claim")
+    shown = _records(chapter, "figure", "lab", "state", "claim")
     cells = [record["cell"] for record in shown]
     opening = _section(prose[1:] if prose and prose[0].kind == "title" else prose)
     opening = [block for block in opening if not cells or block.cell < cells[0]]
     question = next((block.text for block in opening if block.kind == "bold"), "")
     ends = [i for i, b in enumerate(prose) if b.kind == "heading" and _TAKE_AWAY.search(b.text)]
+    asked = _predictions(chapter, cells, prose)
     return Outline(
         title,
         question,
         _lines([block for block in opening if block.text != question]),
-        [_exhibit(record, cells, prose, title) for record in shown],
+        [_exhibit(record, cells, asked, prose, title) for record in shown],
+        asked,
         [block.text for block in _section(prose[ends[-1] + 1 :])] if ends else [],
     )
 
 
-def _exhibit(record: dict[str, Any], cells: list[int], prose: list[Block], title: str) -> Exhibit:
+def _records(chapter: Executed, *kinds: str) -> list[dict[str, Any]]:
+    cells = chapter.notebook.cells
+    return [record for record in chapter.records(*kinds) if not jupyter_only(cells[record["cell"]])]
+
+
+def _predictions(chapter: Executed, cells: list[int], prose: list[Block]) -> list[Question]:
+    asked = []
+    for index, block in enumerate(prose):
+        if _PREDICT.match(block.text):
+            listed = takewhile(lambda following: following.kind == "item", prose[index + 1 :])
+            question = Question(
+                block.cell,
+                _lead_in(prose[:index], block.cell, cells),
+                _PREDICT.sub("", block.text, count=1),
+                [item.text for item in listed if item.cell == block.cell],
+            )
+            asked.append(question)
+    for record in _records(chapter, "prediction"):
+        earlier = [block for block in prose if block.cell < record["cell"]]
+        question = Question(
+            record["cell"],
+            _lead_in(earlier, record["cell"], cells),
+            plain(record["question"]),
+            [plain(option) for option in record["options"]],
+            record["answer"],
+            plain(record["why"]),
+            record["covers"],
+        )
+        asked.append(question)
+    return sorted(asked, key=lambda question: question.cell)
+
+
+def _exhibit(
+    record: dict[str, Any], cells: list[int], asked: list[Question], prose: list[Block], title: str
+) -> Exhibit:
     here = record["cell"]
-    last = max((cell for cell in cells if cell < here), default=-1)
+    earlier = [block for block in prose if block.cell < here]
     # Exhibits with no prose between them share the explanation that follows.
     resumes = min((block.cell for block in prose if block.cell > here), default=here)
     following = min((cell for cell in cells if cell > resumes), default=float("inf"))
-    headings = [block.text for block in prose if _heads(block) and block.cell < here]
-    before = _section([block for block in prose if last < block.cell < here][::-1])[::-1]
-    before = [block for i, block in enumerate(before) if not _in_exercise(before[: i + 1])]
-    asked = [block.text for block in before if _PREDICT.match(block.text)]
     after = takewhile(
         lambda block: not (_PREDICT.match(block.text) or _EXERCISE.match(block.text)),
         _section([block for block in prose if here < block.cell < following]),
     )
+    start = max((block.cell for block in earlier if _heads(block)), default=0)
+    others = [*cells, *(question.cell for question in asked)]
     return Exhibit(
         record,
-        section=headings[-1] if headings else title,
-        before=_lines([block for block in before if block.text not in asked]),
-        prediction=_PREDICT.sub("", asked[-1], count=1) if asked else "",
+        section=_heading(earlier, title),
+        before=_lead_in(earlier, here, cells),
         after=_lines(list(after)),
+        opens_section=not any(start <= cell < here for cell in others),
     )
+
+
+def _lead_in(earlier: list[Block], here: int, cells: list[int]) -> list[str]:
+    """The prose since the last heading or exhibit, without exercises and predictions."""
+    last = max((cell for cell in cells if cell < here), default=-1)
+    since = _section([block for block in earlier if block.cell > last][::-1])[::-1]
+    since = [block for i, block in enumerate(since) if not _in_exercise(since[: i + 1])]
+    return _lines([block for block in since if not _PREDICT.match(block.text)])
+
+
+def _heading(earlier: list[Block], title: str) -> str:
+    return next((block.text for block in reversed(earlier) if _heads(block)), title)
 
 
 def _heads(block: Block) -> bool:

@@ -22,6 +22,12 @@ _TAGS = re.compile(
     r"|strong|su[bp]|summary|t[dhr]|table|tbody|thead|u|ul)\b[^<>]*>",
     re.DOTALL,
 )
+JUPYTER_ONLY = "jupyter-only"  # a cell's tag, or a span's class
+_MARKS = re.compile(
+    rf"""{CODE}|<span class=["']{JUPYTER_ONLY}["']>(?P<span>.*?)</span>"""
+    r"|<!--\s*web:\s*(?P<instead>.*?)\s*-->",
+    re.DOTALL,
+)
 _MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
 
@@ -36,10 +42,28 @@ def blocks(notebook: Any) -> list[Block]:
     return [
         Block(index, kind, text)
         for index, cell in enumerate(notebook.cells)
-        if cell.cell_type == "markdown"
-        for kind, text in _parse(cell.source)
+        if cell.cell_type == "markdown" and not jupyter_only(cell)
+        for kind, text in _parse(outside_jupyter(cell.source))
         if text
     ]
+
+
+def jupyter_only(cell: Any) -> bool:
+    return JUPYTER_ONLY in cell.metadata.get("tags", ())
+
+
+def outside_jupyter(markdown: str) -> str:
+    """Markdown without the words that are marked for Jupyter, and with those meant for the web."""
+
+    def reworded(found: re.Match[str]) -> str:
+        return found[0] if found["ticks"] else found["instead"] or ""
+
+    return _MARKS.sub(reworded, markdown)
+
+
+def plain(markdown: str) -> str:
+    """One line of Markdown as plain text."""
+    return _text(_MARKDOWN.parseInline(_unicode_maths(markdown))[0], as_typed=True)
 
 
 def literal(text: str) -> str:
@@ -48,7 +72,7 @@ def literal(text: str) -> str:
 
 
 def _parse(markdown: str) -> Iterator[tuple[str, str]]:
-    tokens = _MARKDOWN.parse(re.sub(rf"{CODE}|\\\$|{MATHS}", _without_latex, markdown))
+    tokens = _MARKDOWN.parse(_unicode_maths(markdown))
     row: list[str] = []
     for index, token in enumerate(tokens):
         if token.type in ("fence", "code_block"):
@@ -73,15 +97,18 @@ def _parse(markdown: str) -> Iterator[tuple[str, str]]:
                 yield "bold" if bold else "paragraph", _text(token)
 
 
-def _without_latex(found: re.Match[str]) -> str:
-    latex = found["display"] or found["inline"] or found["environment"]
-    return literal(in_unicode(latex)) if latex else found[0]
+def _unicode_maths(markdown: str) -> str:
+    def written(found: re.Match[str]) -> str:
+        latex = found["display"] or found["inline"] or found["environment"]
+        return literal(in_unicode(latex)) if latex else found[0]
+
+    return re.sub(rf"{CODE}|\\\$|{MATHS}", written, markdown)
 
 
 def _text(inline: Any, as_typed: bool = False) -> str:
     def part(token: Any) -> str:
         if token.type == "html_inline" and not as_typed:
-            return _TAGS.sub(lambda tag: " " * (tag[1] == "br"), token.content)
+            return _TAGS.sub(lambda tag: " " if tag[1] == "br" else "", token.content)
         return " " if token.type.endswith("break") else token.content
 
     return " ".join("".join(map(part, inline.children)).split())

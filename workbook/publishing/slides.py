@@ -1,40 +1,83 @@
 """Which slides a chapter gets, and what goes into their notes."""
 
+import re
 from base64 import b64decode
+from dataclasses import replace
+from string import ascii_uppercase
 
 from workbook.publishing.deck import SMALLEST, Deck, Text
 from workbook.publishing.execute import Executed
-from workbook.publishing.outline import Exhibit, outline
+from workbook.publishing.outline import Exhibit, Question, outline
 
-LIVE = "The next slide has only the lab's first settings. To answer the question, run the lab."
-CHOICES = "Does it hold or fail? Does it depend? Or is the difference too small to matter?"
+CHOICES = ["It holds", "It fails", "The difference is too small to matter", "It depends"]
+CONTEXT_WORDS = 120  # more is not read while a class thinks
 
 
 def fill(deck: Deck, chapter: Executed, seed: int) -> None:
-    """The question, each figure, lab and claim in the chapter's order, and the take-aways."""
+    """The chapter's question, all that it asks and shows, in its order, and the take-aways."""
     lecture = outline(chapter)
     source = f"From {chapter.path.name}"
     deck.add_cover(lecture.title, lecture.question, [*lecture.introduction, f"{source}."])
-    for exhibit in lecture.exhibits:
-        record = exhibit.record
-        where = f"{source}, cell {record['cell'] + 1}: the {record['kind']} {record['name']}."
-        settings = f"Settings: {record.get('settings') or f'base seed {seed}'}."
-        add = _add_claim if record["kind"] == "claim" else _add_picture
-        add(deck, exhibit, [settings, where])
+    for cell in range(len(chapter.notebook.cells)):
+        for question in lecture.predictions:
+            if question.cell == cell:
+                _add_question(deck, question, [f"{source}, cell {cell + 1}."])
+        for exhibit in lecture.exhibits:
+            record = exhibit.record
+            if record["cell"] == cell:
+                where = f"{source}, cell {cell + 1}: the {record['kind']} {record['name']}."
+                settings = f"Settings: {record.get('settings') or f'base seed {seed}'}."
+                add = _add_claim if record["kind"] == "claim" else _add_picture
+                add(deck, exhibit, [settings, where])
+        for question in lecture.predictions:
+            if cell == min(question.cell + question.covers, len(chapter.notebook.cells) - 1):
+                _add_answer(deck, question)
     if lecture.take_aways:
         bullets = [Text(words, bullet=True) for words in lecture.take_aways]
         back = f"Go back to the opening question. {lecture.question}" if lecture.question else ""
         deck.add("What to take away", bullets, [back, *lecture.take_aways])
 
 
+def _add_question(deck: Deck, question: Question, facts: list[str]) -> None:
+    asked = [Text(question.words, 28, bold=True)]
+    asked += [Text(_lettered(question, number)) for number in range(len(question.options))]
+    if not deck.fits([*_context(deck, question.context[-1:], []), *asked]):
+        asked = [replace(text, size=text.size - 6) for text in asked]
+    notes = [*question.context, *facts]
+    if question.answer is not None:
+        notes.insert(0, f"The answer is {_lettered(question, question.answer)}. {question.why}")
+    texts = [*_context(deck, question.context, asked), *asked]
+    deck.add("What do you predict?", texts, notes)
+
+
+def _context(deck: Deck, paragraphs: list[str], asked: list[Text]) -> list[Text]:
+    """The last paragraphs that have room above a question, or else the last sentences."""
+    endings = [paragraphs[start:] for start in range(len(paragraphs))]
+    if paragraphs:
+        sentences = re.split(r"(?<=[.?!]) (?=[A-Z])", paragraphs[-1])
+        endings += [[" ".join(sentences[start:])] for start in range(1, len(sentences))]
+    for ending in endings:
+        texts = [Text(paragraph, 18) for paragraph in ending]
+        if len(" ".join(ending).split()) <= CONTEXT_WORDS and deck.fits([*texts, *asked]):
+            return texts
+    return []
+
+
+def _add_answer(deck: Deck, question: Question) -> None:
+    if question.answer is not None:
+        answer = Text(_lettered(question, question.answer), 32, bold=True)
+        texts = [Text(question.words, 20), answer, Text(question.why)]
+        deck.add("The answer", texts, [question.why])
+
+
+def _lettered(question: Question, number: int) -> str:
+    return f"{ascii_uppercase[number % 26]}. {question.options[number]}"
+
+
 def _add_picture(deck: Deck, exhibit: Exhibit, facts: list[str]) -> None:
-    caption, before = exhibit.record["caption"], exhibit.before
-    if exhibit.prediction:
-        live = [LIVE] * (exhibit.record["kind"] == "lab")
-        deck.add(exhibit.section, [Text(exhibit.prediction, 32)], [*before, *live, *facts])
-        before = []
+    caption = exhibit.record["caption"]
     title = caption if caption and deck.fits_as_title(caption) else exhibit.section
-    notes = [caption, *before, *exhibit.after, *facts]
+    notes = [caption, *exhibit.before, *exhibit.after, *facts]
     picture, settings = _png(exhibit), Text(exhibit.record.get("settings", ""), SMALLEST)
     under = [settings] if settings.words and deck.fits_under(picture, settings) else []
     deck.add(title, under, notes, picture, description=caption or title)
@@ -42,11 +85,12 @@ def _add_picture(deck: Deck, exhibit: Exhibit, facts: list[str]) -> None:
 
 def _add_claim(deck: Deck, exhibit: Exhibit, facts: list[str]) -> None:
     claim = exhibit.record
-    asked = [Text(claim["statement"], 32, bold=True), Text(exhibit.prediction or CHOICES, 28)]
-    deck.add("What do you predict?", asked, [*exhibit.before, *facts])
+    if exhibit.opens_section:  # otherwise the class has been asked, or has seen the answer
+        asked = Question(claim["cell"], exhibit.before, claim["statement"], CHOICES)
+        _add_question(deck, asked, facts)
     found = [Text(claim["statement"], 20, bold=True)]
     found += [Text(line, SMALLEST if claim["lines"][1:] else 20) for line in claim["lines"]]
-    notes = [*exhibit.after, *claim["lines"], *facts]
+    notes = [*exhibit.before, *exhibit.after, *claim["lines"], *facts]
     if claim["verdict"] != claim["expected"]:
         notes.insert(0, f"Take care: the explanation below expects “{claim['expected']}”.")
     deck.add(f"Verdict: {claim['verdict']}", found, notes, _png(exhibit), claim["evidence"])

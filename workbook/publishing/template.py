@@ -7,6 +7,11 @@ from zipfile import BadZipFile, ZipFile
 
 from pptx import Presentation
 from pptx.enum.shapes import PP_PLACEHOLDER as Kind
+from pptx.opc.constants import RELATIONSHIP_TYPE as Link
+from pptx.opc.oxml import serialize_part_xml
+from pptx.opc.package import XmlPart
+from pptx.oxml import parse_xml
+from pptx.oxml.ns import qn
 from pptx.util import Inches
 
 TITLES = (Kind.TITLE, Kind.CENTER_TITLE)
@@ -57,12 +62,51 @@ def load(path: Path) -> Any:
         presentation: Any = Presentation(file)
     except (BadZipFile, KeyError, ValueError, SyntaxError):
         raise ValueError(f"{path} is not a PowerPoint file. Save it as .pptx or .potx.") from None
-    for sample in presentation.element.xpath("p:sldIdLst/p:sldId"):
-        presentation.part.drop_rel(sample.rId)
-        sample.getparent().remove(sample)
-    for sections in presentation.element.xpath(".//p:ext[*[local-name()='sectionLst']]"):
-        sections.getparent().remove(sections)  # they list the samples
+    _drop_samples(presentation)
+    _mend_notes(presentation)
     return presentation
+
+
+def list_notes_master(presentation: Any) -> None:
+    """python-pptx adds a notes master without listing it, and Keynote refuses such a file."""
+    root = presentation.element
+    if not root.xpath("p:notesMasterIdLst"):
+        master = presentation.part.relate_to(presentation.notes_master.part, Link.NOTES_MASTER)
+        listing = root.makeelement(qn("p:notesMasterIdLst"))
+        listing.append(root.makeelement(qn("p:notesMasterId"), {qn("r:id"): master}))
+        root.xpath("p:sldMasterIdLst")[0].addnext(listing)
+
+
+def _drop_samples(presentation: Any) -> None:
+    """Remove the slides and all that points to them. One link would keep a slide in the file."""
+    listings = "p:sldIdLst/p:sldId | p:custShowLst | .//p:ext[*[local-name()='sectionLst']]"
+    for listing in presentation.element.xpath(listings):
+        listing.getparent().remove(listing)
+    for part in list(presentation.part.package.iter_parts()):
+        links = [name for name, link in part.rels.items() if link.reltype == Link.SLIDE]
+        for name in links:
+            part.rels.pop(name)
+        if links or part.partname.endswith("/presProps.xml"):
+            _drop_mentions(part, links)
+
+
+def _drop_mentions(part: Any, links: list[str]) -> None:
+    """Remove a part's hyperlinks to these slides, and its choice of slides to show."""
+    root = part._element if isinstance(part, XmlPart) else parse_xml(part.blob)
+    for element in list(root.iter()):
+        if element.get(qn("r:id")) in links or element.tag in (qn("p:custShow"), qn("p:sldRg")):
+            element.getparent().remove(element)
+    if not isinstance(part, XmlPart):
+        part.blob = serialize_part_xml(root)
+
+
+def _mend_notes(presentation: Any) -> None:
+    """A notes master without a text box gets the usual one, or slides could have no notes."""
+    master = presentation.notes_master
+    if not any(shape.placeholder_format.type == Kind.BODY for shape in master.placeholders):
+        box = placeholder(Presentation().notes_master, (Kind.BODY,)).element
+        box.nvSpPr.cNvPr.id = master.element.spTree.max_shape_id + 1
+        master.element.spTree.insert_element_before(box, "p:extLst")
 
 
 def layouts(presentation: Any) -> tuple[Any, Any]:

@@ -2,38 +2,57 @@
 
 import re
 from pathlib import Path
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 
-def check(repo: str) -> None:
-    address = urlsplit(repo)
-    if address.scheme not in ("http", "https") or "/" not in address.path.strip("/"):
+def address(repo: str) -> str:
+    """Binder's address for a repository, which is given as a browser shows it or git clones it."""
+    given = urlsplit(repo.strip())  # what follows ? or # only says how the page was viewed
+    path = quote(given.path.strip("/"), safe="/%")
+    if given.scheme not in ("http", "https") or not given.hostname or "/" not in path:
         raise ValueError(
             f"--repo cannot be {repo!r}. Give an address such as https://github.com/you/course."
         )
-    if "@" in address.netloc:
+    if "@" in given.netloc:
         raise ValueError("--repo would be published with the login in it. Leave that part out.")
+    host = given.hostname.removeprefix("www.")
+    project, inside = _split(host, path)
+    branch = re.fullmatch(r"(?:tree|src|src/branch)/([^/]+)", inside)
+    home = f"{given.scheme}://{given.netloc}/{project}"
+    if inside and not branch:
+        # In /tree/main/chapters, only the server knows whether the branch is main or main/chapters.
+        raise ValueError(
+            f"--repo names a page inside the repository. Give {home}, or the page of a branch "
+            "with no folder after it. Write a slash in a branch's name as %2F."
+        )
+    if host == "github.com":
+        source = f"gh/{project.removesuffix('.git')}"
+    else:
+        source = f"git/{quote(home, safe='')}"
+    version = quote(unquote(branch[1]), safe="") if branch else "HEAD"
+    return f"https://mybinder.org/v2/{source}/{version}"
 
 
-def link(repo: str | None, notebook: Path | None = None) -> str:
-    """A line of Markdown that opens the repository, at a notebook if one is given."""
-    if not repo:
-        return ""
-    github = re.fullmatch(
-        r"https?://(?:www\.)?github\.com/([^/]+/[^/]+?)(?:\.git)?(?:/tree/(.+?))?/?", repo
-    )
-    source = f"gh/{quote(github[1])}" if github else f"git/{quote(repo, safe='')}"
-    branch = quote(github and github[2] or "HEAD", safe="")
-    address = f"https://mybinder.org/v2/{source}/{branch}"
-    if notebook is None:
-        return f"[Run the workbook on Binder]({address})\n"
-    place = quote(f"lab/tree/{quote(_in_repository(notebook))}")
-    return f"[Run this chapter on Binder]({address}?urlpath={place})\n"
+def link(repo: str, place: str) -> str:
+    """The address that opens the notebook at this place in the repository."""
+    return f"{address(repo)}?urlpath={quote(f'lab/tree/{quote(place)}')}"
 
 
-def _in_repository(notebook: Path) -> str:
+def place(notebook: Path) -> str:
     """A notebook's path in its git checkout. Any other is taken to be in chapters/."""
     root = next((folder for folder in notebook.parents if (folder / ".git").exists()), None)
     if root is None or "site-packages" in notebook.parts:
         return f"chapters/{notebook.name}"
     return notebook.relative_to(root).as_posix()
+
+
+def _split(host: str, path: str) -> tuple[str, str]:
+    """The project's part of a path, and the part that leads to a page inside it."""
+    if "/-/" in path:  # GitLab, where groups can be nested to any depth
+        project, _, inside = path.partition("/-/")
+        return project, inside
+    parts = path.split("/")
+    two_levels = host in ("github.com", "codeberg.org", "bitbucket.org")
+    if two_levels or parts[2:3] in (["tree"], ["blob"], ["src"]):
+        return "/".join(parts[:2]), "/".join(parts[2:])
+    return path, ""

@@ -1,18 +1,21 @@
-"""The pages that list things: the contents, and the claims."""
+"""The pages that list things: the front page with the contents, and the claims."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import quote
 
-from workbook.publishing.execute import Executed
-from workbook.publishing.outline import outline
 from workbook.publishing.prose import literal
-from workbook.publishing.site.page import page_name
+from workbook.publishing.site import parts
+from workbook.publishing.site.shelf import Page
 from workbook.teaching.claims import LOOKS
 
-_CONTENTS = """# Contents
+_FRONT = """# Training small neural networks
 
-How small neural networks are trained in practice, thirty runs at a time. Here every lab is a
-still picture. To move its controls, run the chapter in Jupyter.
+How they are trained in practice, thirty runs at a time: a single run proves nothing.
+
+{lab}
+
+## Contents
 
 | Chapter | Question |
 |---|---|
@@ -32,31 +35,42 @@ still picture. To move its controls, run the chapter in Jupyter.
 """
 _CLAIMS = """# Claims and verdicts
 
-Every rule of thumb that the chapters put to the test, with the verdict that the experiment gave
-when this site was built. Follow a claim's name to its evidence.
+Every rule of thumb that the chapters put to the test, with the data that it was tried on, and the
+verdict that the experiment gave when this site was built. Follow a claim's name to its evidence.
 """
 
 
-def contents(book: Sequence[Executed], other_pages: Sequence[str]) -> str:
-    rows = [
-        f"| [{literal(lecture.title)}]({quote(chapter.path.name)}) | {literal(lecture.question)} |"
-        for chapter, lecture in zip(book, map(outline, book), strict=True)
-    ]
-    return _CONTENTS.format(
-        rows="\n".join(rows),
-        chapters="".join(f"\n{page_name(chapter.path)}" for chapter in book),
+def contents(book: Sequence[Page], other_pages: Sequence[str]) -> str:
+    return _FRONT.format(
+        lab=next((_front_lab(page) for page in book if page.first_lab), ""),
+        rows="\n".join(f"| {_link(page)} | {literal(page.question)} |" for page in book),
+        chapters="".join(f"\n{page.name}" for page in book),
         others="".join(f"\n{name}" for name in other_pages),
     )
 
 
-def claims(book: Sequence[Executed]) -> str:
+def claims(book: Sequence[Page]) -> str:
     lines = [_CLAIMS]
-    for chapter in book:
-        if found := chapter.records("claim"):
-            lines += [f"\n## {literal(outline(chapter).title)}\n"]
-            lines += ["| Claim | Statement | Verdict |", "|---|---|---|"]
-        for claim in found:
-            name = f"[{literal(claim['name'])}]({quote(chapter.path.name)}#{claim['name']})"
-            verdict = f"{LOOKS[claim['verdict']][0]}\u00a0{claim['verdict']}"
-            lines += [f"| {name} | {literal(claim['statement'])} | {verdict} |"]
+    for page in book:
+        if page.claims:
+            lines += [f"\n## {literal(page.title)}\n"]
+            lines += ["| Claim | Statement | Data | Verdict |", "|---|---|---|---|"]
+        for claim in page.claims:
+            name = f"[{literal(claim['name'])}]({quote(page.file)}#{claim['name']})"
+            sign = LOOKS[claim["verdict"]][0] if claim["verdict"] in LOOKS else ""
+            verdict = f"{sign}\u00a0{literal(claim['verdict'])}"
+            if claim.get("summary"):
+                verdict += f" ({literal(claim['summary'])})"
+            statement, data = literal(claim["statement"]), literal(claim["data"])
+            lines += [f"| {name} | {statement} | {data} | {verdict} |"]
     return "\n".join(lines) + "\n"
+
+
+def _front_lab(page: Page) -> str:
+    html = re.sub("<noscript>.*?</noscript>", "", page.first_lab.replace("\n", " "))
+    html = html.replace(f'src="{parts.PICTURES}', 'src="pictures/')
+    return f"{html}\n\nThis lab is from {_link(page)}."
+
+
+def _link(page: Page) -> str:
+    return f"[{literal(page.title)}]({quote(page.file)})"

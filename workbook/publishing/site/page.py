@@ -3,124 +3,145 @@
 import copy
 import re
 from base64 import b64decode
-from hashlib import sha256
+from collections import defaultdict
+from html import unescape
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 
-from workbook.common.table import as_html
 from workbook.publishing.execute import Executed
 from workbook.publishing.outline import outline
-from workbook.publishing.prose import CODE, MATHS, blocks, literal
+from workbook.publishing.prose import CODE, blocks, jupyter_only, literal, outside_jupyter
+from workbook.publishing.site import parts, pictures
 from workbook.teaching.checking import NOT_ATTEMPTED
-from workbook.teaching.lab_style import HINT
 from workbook.teaching.records import MIME
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
-_PYTHON = {
-    "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
-    "language_info": {"name": "python", "pygments_lexer": "ipython3", "file_extension": ".py"},
-}
+_EMBEDDED = r"<img [^>]*?(?P<source>data:image/png;base64,(?P<png>[\w+/=]+))[^>]*>"
+_STUB = r"\w+ = \.\.\..*\s+wb\.check\([^()]*\)"
 
 
-def page_name(notebook: Path) -> str:
-    return "chapters/" + re.sub(r"[^\w-]", "-", notebook.stem)
+class Converter:
+    """Makes the cells that Sphinx gets. Their pictures are written into `folder`."""
+
+    def __init__(self, chapter: Executed, folder: Path, solutions: bool) -> None:
+        self.chapter, self.folder, self.solutions = chapter, folder, solutions
+        self.answers = {record["name"]: record for record in chapter.records("answers")}
+        self.labs: list[str] = []  # the HTML of each live lab on the page
+        self.used: list[Path] = []  # the picture files that the prose names
+
+    def cells(self) -> list[Any]:
+        cells: list[Any] = []
+        ends = defaultdict(list)  # for a cell, the predictions whose cover ends after it
+        originals = self.chapter.notebook.cells[:-1]  # the last is the command's own
+        for record in self.chapter.records("prediction"):
+            ends[min(record["cell"] + record["covers"], len(originals) - 1)].append(record["name"])
+        for index, cell in enumerate(copy.deepcopy(originals)):
+            if not jupyter_only(cell) and (self.solutions or not is_solution(cell)):
+                if cell.cell_type == "markdown":
+                    cells.append(self._prose(cell))
+                elif cell.cell_type == "code":
+                    cells += self._code(cell)
+            cells += [new_markdown_cell(parts.end_of_cover(name)) for name in ends[index]]
+        prose = blocks(new_notebook(cells=cells[:1]))
+        if not (prose and prose[0].kind == "title" and cells[0].source.lstrip().startswith("# ")):
+            cells.insert(0, new_markdown_cell(f"# {literal(outline(self.chapter).title)}"))
+        for number, cell in enumerate(cells):
+            cell.id = f"cell-{number}"
+        return cells
+
+    def _prose(self, cell: Any) -> Any:
+        def heading_as_typed(found: re.Match[str]) -> str:
+            return parts.without_tags(found[0]) if found["heading"] else found[0]
+
+        markdown = outside_jupyter(cell.source)
+        markdown = re.sub(rf"(?m)(?P<heading>^#+ .*)|{CODE}", heading_as_typed, markdown)
+        return new_markdown_cell(self._with_pictures(markdown, cell), metadata=cell.metadata)
+
+    def _code(self, cell: Any) -> list[Any]:
+        """The cell with what it shows, and any predictions and solutions that follow from it."""
+        source = cell.source.strip()
+        if source in ("", "wb.scoreboard()"):
+            return []
+        found = defaultdict(list)
+        for output in cell.outputs:
+            if record := output.get("data", {}).get(MIME):
+                found[record["kind"]].append(record)
+        checked = [self.answers[r["name"]] for r in found["exercise"] if r["name"] in self.answers]
+        if re.search(r"\b(wb|workbook)\.solution\(", source) and not self.solutions:
+            cell.outputs = []
+        has_own_widget = bool(found["lab"] or found["prediction"])
+        shown = (self._output(output, found["states"], has_own_widget) for output in cell.outputs)
+        cell.outputs = [output for output in shown if output]
+
+        tags = set(cell.metadata.get("tags", ()))
+        folded = cell.metadata.pop("jupyter", {}).get("source_hidden")
+        if any(answers["replies"] for answers in checked) and re.fullmatch(_STUB, source):
+            tags.add("remove-input")  # the buttons take its place
+        elif folded or source.startswith(("@wb.figure", "@wb.lab")):
+            tags.add("hide-input")
+        cell.metadata["tags"] = sorted(tags)
+
+        only_asks = found["prediction"] and not cell.outputs
+        following = [parts.prediction(record) for record in found["prediction"]]
+        if self.solutions:
+            following += map(parts.solution, checked)
+        return [*([] if only_asks else [cell]), *map(new_markdown_cell, following)]
+
+    def _output(self, output: Any, states: list[dict[str, Any]], has_own_widget: bool) -> Any:
+        """What needs no kernel of an output, or None. A lab takes its record out of `states`."""
+        if "data" not in output:
+            # Warnings name files on the lecturer's machine.
+            return None if output.get("name") == "stderr" else output
+        data, record = output.data, output.data.pop(MIME, {})
+        kind, html = record.get("kind"), data.get("text/html", "")
+        if kind == "prediction" or (WIDGET in data and has_own_widget):
+            return None
+        if kind == "lab":
+            drawn = states.pop(0)
+            still = pictures.store_as_webp(b64decode(data["image/png"]), self.folder)
+            html = parts.lab(record, still, drawn, self.folder)
+            if drawn["states"]:
+                self.labs.append(html)
+        elif WIDGET in data:
+            html += parts.needs_kernel("This control needs Python.")
+        elif record.get("state") == NOT_ATTEMPTED and record["name"] in self.answers:
+            html = parts.exercise(self.answers[record["name"]])
+        if not html:
+            data.pop("text/html", None)
+            return output if any(data.values()) else None
+        return new_output("display_data", {"text/html": re.sub(_EMBEDDED, self._as_file, html)})
+
+    def _as_file(self, embedded: re.Match[str]) -> str:
+        name = pictures.store_as_webp(b64decode(embedded["png"]), self.folder)
+        alt = re.search(r' alt="([^"]*)"', embedded[0])
+        if alt and "wb-drawn" in embedded[0]:
+            return parts.img(name, unescape(alt[1]), self.folder)
+        return embedded[0].replace(embedded["source"], parts.PICTURES + name)
+
+    def _with_pictures(self, markdown: str, cell: Any) -> str:
+        """Take along a cell's pictures. One on the web becomes a link, to stay offline."""
+
+        def taken(found: re.Match[str]) -> str:
+            address = found["file"] or found["src"]
+            if not address or address.startswith("data:"):
+                return found[0]
+            words, file = found["alt"] or "picture", self.chapter.path.parent / unquote(address)
+            attached = cell.get("attachments", {}).get(unquote(address).removeprefix("attachment:"))
+            self.used.append(file)
+            if file.suffix.lower() not in PICTURES or not (attached or file.is_file()):
+                return f"[{words}]({address})" if address.startswith("http") else words
+            content = b64decode(next(iter(attached.values()))) if attached else file.read_bytes()
+            name = pictures.store(content, file.suffix, self.folder)
+            return found[0].replace(address, f"/pictures/{name}")
+
+        picture = r"!\[(?P<alt>[^\]]*)\]\((?P<file>[^)\s]+)[^)]*\)"
+        tag = r"""<img\s[^>]*?src=["'](?P<src>[^"']+)[^>]*>"""
+        return re.sub(f"{CODE}|{picture}|{tag}", taken, markdown)
 
 
-def page(chapter: Executed, source: Path, binder_link: str, solutions: bool) -> Any:
-    """The notebook that Sphinx gets. Its pictures are written into the folder `source`."""
-    known = {record["name"]: record for record in chapter.records("solution")}
-    cells = []
-    # With solutions, the last cell is the one that recorded them.
-    for cell in copy.deepcopy(chapter.notebook.cells[: -1 if solutions else None]):
-        if "solution" in cell.metadata.get("tags", ()) and not solutions:
-            continue
-        if cell.cell_type == "markdown":
-            cell.source = _with_pictures(_as_typed(cell.source), cell, chapter.path.parent, source)
-            cells.append(cell)
-        elif cell.cell_type == "code" and cell.source.strip() not in ("", "wb.scoreboard()"):
-            found = [output.get("data", {}).get(MIME, {}) for output in cell.outputs]
-            names = [record["name"] for record in found if record.get("kind") == "exercise"]
-            gives_away = re.search(r"\b(wb|workbook)\.solution\(", cell.source) and not solutions
-            cell.outputs = [o for o in cell.outputs if not gives_away and _make_still(o, source)]
-            drawing = cell.source.lstrip().startswith(("@wb.figure", "@wb.lab"))
-            cell.metadata["tags"] = list(
-                {*cell.metadata.get("tags", ()), *["hide-input"] * drawing}
-            )
-            cells += [cell, *(_solution(known[name]) for name in names if name in known)]
-    prose = blocks(new_notebook(cells=cells[:1]))
-    if not (prose and prose[0].kind == "title" and cells[0].source.lstrip().startswith("# ")):
-        cells.insert(0, new_markdown_cell(f"# {literal(outline(chapter).title)}"))
-    title, _, rest = cells[0].source.lstrip().partition("\n")
-    cells[0].source = f"{title}\n\n{binder_link}\n{rest}"
-    for number, cell in enumerate(cells):
-        cell.id = f"cell-{number}"
-    return new_notebook(cells=cells, metadata=_PYTHON)
-
-
-def _make_still(output: Any, source: Path) -> bool:
-    """Turn an output into what needs no kernel. Returns whether anything is left of it."""
-    if "data" not in output:
-        return True
-    data, record = output.data, output.data.pop(MIME, {})
-    if WIDGET in data:
-        return False
-    if html := data.get("text/html"):
-        if record.get("state") == NOT_ATTEMPTED:  # "run the cell again" is no use here
-            html = re.sub("<p>.*?</p>", "", html, count=1)
-        settings = as_html(record.get("settings", ""))
-        html = html.replace(HINT, f"<p><small>A still of the lab. {settings}</small></p>")
-        data["text/html"] = re.sub(
-            r"data:image/png;base64,([\w+/=]+)",
-            lambda found: "../" + _store(b64decode(found[1]), ".png", source / "extra"),
-            html,
-        )
-    return any(data.values())
-
-
-def _solution(record: dict[str, Any]) -> Any:
-    code = f"````python\n{record['code'].rstrip()}\n````"
-    return new_markdown_cell(
-        f"<details><summary>Solution</summary>\n\n{code}\n\n{literal(record['why'])}\n\n</details>"
-    )
-
-
-def _as_typed(markdown: str) -> str:
-    """In a heading, "<" is a character and opens no tag."""
-
-    def escaped(found: re.Match[str]) -> str:
-        if not found["heading"]:
-            return found[0]
-        return re.sub(rf"{CODE}|\\.|{MATHS}|<", lambda m: "\\<" if m[0] == "<" else m[0], found[0])
-
-    return re.sub(rf"(?P<heading>^#+ .*)|{CODE}", escaped, markdown, flags=re.MULTILINE)
-
-
-def _with_pictures(markdown: str, cell: Any, beside: Path, source: Path) -> str:
-    """Take along the pictures that a cell shows. One on the web becomes a link, to stay offline."""
-
-    def taken(found: re.Match[str]) -> str:
-        if not (address := found["file"] or found["src"]):
-            return found[0]
-        words, file = found["alt"] or "picture", beside / unquote(address)
-        attached = cell.get("attachments", {}).get(unquote(address).removeprefix("attachment:"))
-        if address.startswith("data:"):
-            return found[0]
-        if file.suffix.lower() not in PICTURES or not (attached or file.is_file()):
-            return f"[{words}]({address})" if address.startswith("http") else words
-        content = b64decode(next(iter(attached.values()))) if attached else file.read_bytes()
-        return found[0].replace(address, "/" + _store(content, file.suffix, source))
-
-    picture = r"!\[(?P<alt>[^\]]*)\]\((?P<file>[^)\s]+)[^)]*\)"
-    tag = r"""<img\s[^>]*?src=["'](?P<src>[^"']+)[^>]*>"""
-    return re.sub(f"{CODE}|{picture}|{tag}", taken, markdown)
-
-
-def _store(content: bytes, suffix: str, folder: Path) -> str:
-    name = f"pictures/{sha256(content).hexdigest()[:16]}{suffix}"
-    (folder / "pictures").mkdir(exist_ok=True)
-    (folder / name).write_bytes(content)
-    return name
+def is_solution(cell: Any) -> bool:
+    return "solution" in cell.metadata.get("tags", ())

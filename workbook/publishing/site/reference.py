@@ -57,7 +57,8 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
         if not member.startswith("_") and (attribute or inspect.isroutine(value)):
             shown = f".{member}" if attribute else _call(f".{member}", getattr(thing, member))
             about = _docstring(value).replace("\n", "\n  ")
-            yield f"- `{' '.join(shown.split())}`{': ' * bool(about)}{about}"
+            call = f"- `{' '.join(shown.split())}`"
+            yield f"{call}: {about}" if about else call
 
 
 def _call(name: str, function: Any) -> str:
@@ -66,10 +67,11 @@ def _call(name: str, function: Any) -> str:
     for p in inspect.signature(function).parameters.values():
         if p.kind is p.KEYWORD_ONLY and not any(a.startswith("*") for a in arguments):
             arguments.append("*")
-        stars = "*" * (p.kind is p.VAR_POSITIONAL) + "**" * (p.kind is p.VAR_KEYWORD)
+        stars = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**"}.get(p.kind, "")
         default = "" if p.default is p.empty else f"={code(p.default)}"
         default = re.sub("<factory>|Ellipsis", "...", default)
-        arguments += [f"{stars}{p.name}{default}"] * (p.name != "self")
+        if p.name != "self":
+            arguments.append(f"{stars}{p.name}{default}")
     line = f"{name}({', '.join(arguments)})"
     return line if len(line) <= 80 else f"{name}(\n    " + ",\n    ".join(arguments) + "\n)"
 

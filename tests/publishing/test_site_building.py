@@ -1,0 +1,168 @@
+"""What `workbook site` draws, what it keeps, and what it leaves alone."""
+
+import json
+import math
+import re
+from hashlib import sha256
+from html import unescape
+
+import nbformat
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+import workbook as wb
+from workbook.cli import main
+from workbook.publishing.folder import Folder
+from workbook.publishing.site import binder, build, grid, shelf
+from workbook.publishing.site.making import Options, make_all
+from workbook.teaching.labs import Lab
+
+LAB = """
+import pathlib, workbook as wb
+@wb.lab("line", "A line.", n=wb.Slider("n", [0, 1]))
+def line(n=0):
+    figure, ax = wb.plots.panels(height=1)
+    if n:  # only a worker gets here
+        ax.set_title(pathlib.Path("title.txt").read_text())
+    return figure
+"""
+
+
+def write(path, prose, *code):
+    cells = [new_markdown_cell(prose)]
+    for source in code:
+        tags = ["solution"] if "secret" in source else []
+        cells.append(new_code_cell(source, metadata={"tags": tags}))
+    nbformat.write(new_notebook(cells=cells), path)
+    return path
+
+
+def words(page):
+    return unescape(re.sub(r"<[^>]*>", "", page.read_text("utf-8")))
+
+
+@given(st.lists(st.tuples(st.integers(1, 60), st.booleans()), min_size=1, max_size=4), st.data())
+def test_a_lab_keeps_within_the_limit_and_keeps_the_states_that_matter(shapes, data):
+    controls = {
+        argument: (wb.Slider if slider else wb.Choice)(argument, range(length))
+        for argument, (length, slider) in zip("abcd", shapes, strict=False)
+    }
+    point = {name: data.draw(st.sampled_from(c.values)) for name, c in controls.items()}
+    kept = grid.positions(Lab(lambda a=0, b=0, c=0, d=0: None, "lab", "", controls, {"": point}))
+    states, whole = math.prod(map(len, kept.values())), math.prod(n for n, _ in shapes)
+    assert states == whole if whole <= 500 else 250 < states <= 500
+    for name, control in controls.items():
+        assert kept[name] == sorted(set(kept[name])) and {0, point[name]} <= set(kept[name])
+        assert type(control) is wb.Choice or kept[name][-1] == control.values[-1]
+
+
+@pytest.mark.notebook
+def test_only_what_has_changed_is_run_or_drawn_again(tmp_path, capsys):
+    notebook = write(tmp_path / "one.ipynb", "# One", LAB)
+    (tmp_path / "title.txt").write_text("first")
+
+    def make(**options):
+        with Folder(tmp_path / "book", "site") as folder:
+            assert make_all([notebook], folder, Options(**options)) == []
+            page = shelf.get("chapters/one", folder)
+        said = capsys.readouterr().err
+        return page, ("Running" in said, "line: 2 pictures" in said)
+
+    first, (run, drawn) = make()
+    assert run and drawn
+    assert make()[1] == (False, False)
+    write(notebook, "# Reworded", LAB)
+    page, work = make()
+    assert work == (True, False) and (page.title, page.files) == ("Reworded", first.files)
+    assert page.first_lab == first.first_lab != ""
+    (tmp_path / "title.txt").write_text("second")
+    page, work = make()
+    assert work == (True, True) and len(set(page.files) - set(first.files)) == 1
+    page, work = make(stills=True)
+    assert work == (True, False) and len(page.files) == 2 and not page.first_lab
+
+
+@pytest.mark.notebook
+def test_pages_stay_until_they_are_deleted_and_solutions_until_a_rebuild(
+    optional, tmp_path, capsys
+):
+    for name in build.TOOLS:
+        optional(name)
+    book, course = tmp_path / "book", tmp_path / "course"
+    # What the first edition left: a page, its picture and the ledger.
+    card = '<div id="c" class="wb-claim"><code>c</code>: Old &amp; true.</p><b>✔ Verdict: holds</b>'
+    old = {
+        "chapters/old.html": f'<article><h1>Old</h1>{card}<img src="../pictures/a.png"></article>',
+        "pictures/a.png": "a picture",
+    }
+    for folder in (book / "chapters", book / "pictures", course):
+        folder.mkdir(parents=True)
+    for name, text in old.items():
+        (book / name).write_text(text, "utf-8")
+    ledger = {name: sha256(text.encode()).hexdigest() for name, text in old.items()}
+    (book / ".workbook-site.json").write_text(json.dumps(ledger))
+    check = "import workbook as wb\nwb.check('rprop-step', ...)"
+    answer = wb.solution("rprop-step").code.strip().splitlines()[-1].strip()
+    one = write(course / "one.ipynb", "# One", "secret = 42", check)
+    two = write(course / "two.ipynb", "# Two")
+    write(course / "unwanted.ipynb", "# Unwanted")
+    write(course / "x.ipynb", "# Left alone")
+
+    how = ["--solutions", "--repo", "https://example.org/a/b"]
+    assert main(["site", str(book), *map(str, sorted(course.iterdir())), *how]) == 0
+    assert answer in words(book / "chapters/one.html")
+    assert "secret" in (book / "chapters/one.ipynb").read_text("utf-8")
+    for file in ("chapters/one.html", "claims.html"):
+        assert 'href="https://mybinder.org/v2/git/' in (book / file).read_text("utf-8")
+
+    write(two, "# Two, broken", "1 / 0")
+    (book / "chapters/unwanted.html").unlink()
+    (book / "glossary.html").write_bytes(b"mine")
+    assert main(["site", str(book), str(one), str(two)]) == 1
+    assert "As built before: old, two, x." in capsys.readouterr().err
+    contents = re.findall(r"<td><p><a [^>]*>([^<]*)</a>", (book / "index.html").read_text("utf-8"))
+    assert contents == ["Old", "One", "Two", "Left alone"]
+    assert "Left alone" in words(book / "chapters/x.html")
+    assert "Old & true." in words(book / "claims.html")
+    assert {name: (book / name).read_text("utf-8") for name in old} == old
+    assert (book / "glossary.html").read_bytes() == b"mine"
+    published = [file for file in book.rglob("*") if file.is_file() and "_static" not in file.parts]
+    for hidden in (b"secret = 42", b"Unwanted", b"mybinder", str(tmp_path).encode()):
+        assert [file for file in published if hidden in file.read_bytes()] == []
+    assert answer not in words(book / "chapters/one.html")
+
+
+@pytest.mark.parametrize(
+    ("repo", "address"),
+    [
+        ("https://github.com/you/course.git", "gh/you/course/HEAD"),
+        ("https://www.github.com/you/course/?tab=readme-ov-file", "gh/you/course/HEAD"),
+        ("https://github.com/you/course#readme", "gh/you/course/HEAD"),
+        ("https://github.com/you/course/tree/2027", "gh/you/course/2027"),
+        ("https://github.com/you/course/tree/a%2Fb", "gh/you/course/a%2Fb"),
+        (
+            "https://gitlab.com/a/b/c/-/tree/main?ref_type=heads",
+            "git/https%3A%2F%2Fgitlab.com%2Fa%2Fb%2Fc/main",
+        ),
+    ],
+)
+def test_a_binder_link_opens_the_chapter(repo, address):
+    assert binder.link(repo, "chapters/a b.ipynb") == (
+        f"https://mybinder.org/v2/{address}?urlpath=lab/tree/chapters/a%2520b.ipynb"
+    )
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "github.com/you/course/tree/main/chapters",
+        "github.com/you/course/blob/main/README.md",
+        "github.com/you/course/issues",
+        "git.example.org/you/course/-/tree/main/chapters",
+    ],
+)
+def test_a_page_inside_a_repository_is_refused(page):
+    with pytest.raises(ValueError, match=r"Give https://[\w.]+/you/course, or"):
+        binder.address(f"https://{page}")

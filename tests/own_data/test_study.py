@@ -171,7 +171,7 @@ def test_a_frame_is_matched_by_name(curved):
     frame = pd.DataFrame(X[:5], columns=["x1", "x2", "x3"])
     answers = curved.predict(frame[["x3", "x1", "x2"]].assign(remark="new"))
     np.testing.assert_array_equal(answers, curved.predict(curved.data[:5]))
-    with pytest.raises(ValueError, match="no column 'x1', 'x3'"):
+    with pytest.raises(ValueError, match="x1.*x3"):
         curved.predict(frame[["x2"]])
 
 

@@ -1,19 +1,31 @@
 """What a dataset shows of itself: each column's kind, gaps and range or levels."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from workbook.common import Array
 from workbook.common.table import Table, figures
-from workbook.data.dataset import Dataset
 
 MOST_COLUMNS = 40
 MOST_LEVELS = 12
 
 
-def summary(data: Dataset) -> Table:
+class Patterns(Protocol):
+    """What is needed of a `Dataset`, which imports this file to show itself."""
+
+    x: Array
+    t: Array
+    inputs: tuple[str, ...]
+    levels: dict[str, tuple[Any, ...]]
+    task: str
+    target: str
+    classes: tuple[Any, ...]
+    notes: tuple[str, ...]
+
+
+def summary(data: Patterns) -> Table:
     rows = [
         [name, "levels", np.isnan(column).sum(), _listed(data.levels[name])]
         if name in data.levels
@@ -25,7 +37,7 @@ def summary(data: Dataset) -> Table:
     counts = [f"{label} ({np.sum(data.t == label)})" for label in data.classes]
     rows.append([data.target, f"target: {data.task}", 0, _listed(counts) or _range(data.t)])
     inputs = "1 input" if len(data.inputs) == 1 else f"{len(data.inputs)} inputs"
-    title = f"{len(data):,} patterns, {inputs}"
+    title = f"{len(data.x):,} patterns, {inputs}"
     return Table(title, ["column", "kind", "gaps", "range or levels"], rows, data.notes)
 
 

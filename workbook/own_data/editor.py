@@ -40,7 +40,8 @@ class Row:
 
     def show(self, name: str, table: Sheet, options: Options, data: Dataset | None) -> None:
         self.name = name
-        first = (text(cell)[:20] or "(blank)" for cell in table.cells[:4, table.names.index(name)])
+        different = list(dict.fromkeys(table.cells[:200, table.names.index(name)]))
+        first = (text(cell)[:20] or "(blank)" for cell in different[:4])
         self.values.value = f"<b>{as_html(name)}</b> &ensp; {as_html(' | '.join(first))}"
         self.role.description, self.gaps.description = f"Read {name} as", f"Gap codes of {name}"
         self.role.value = choices.role_of(name, table, options, data)

@@ -38,7 +38,7 @@ def _thresholds(x: Array, labels: Array) -> bool:
     changes = np.count_nonzero(np.diff(labels[np.argsort(x, kind="stable")]))
     shares = np.unique(labels, return_counts=True)[1] / len(x)
     by_chance = len(x) * (1 - np.sum(shares**2))
-    return by_chance >= 4 * len(shares) and changes <= len(shares) + 0.03 * by_chance
+    return bool(by_chance >= 4 * len(shares) and changes <= len(shares) + 0.03 * by_chance)
 
 
 def _curve(x: Array, t: Array) -> bool:

@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from workbook.common import Array
-from workbook.common.table import Cell, Table
+from workbook.common.table import Cell, Table, as_html
 from workbook.data.dataset import Dataset
+from workbook.data.new_patterns import like_table
 from workbook.data.summary import figures_among
 from workbook.own_data.outdated import stamp
 from workbook.own_data.reading.cells import text
@@ -18,7 +20,7 @@ MOST_DRAWN = 20_000  # cells, beyond which a browser crawls
 
 @dataclass(frozen=True, repr=False)
 class Predictions(Table):
-    """Holds every row. A notebook shows a long one in a box that scrolls."""
+    """Holds every row. A notebook shows them in a box that scrolls."""
 
     stamp: str = ""
 
@@ -28,18 +30,23 @@ class Predictions(Table):
             notes.append(f"These are the first {most:,} of {len(self.rows):,}. to_frame() has all.")
         rows = Table(self.title, self.header, self.rows[:most]).html()
         box = f'<div style="max-height:30em;overflow-y:auto">{rows}</div>'
-        return self.stamp + box + Table("", [], [], notes).html()
+        under = "".join(f"<p>{as_html(note)}</p>" for note in notes)
+        return f'{self.stamp}{box}<div class="tex2jax_ignore mathjax_ignore">{under}</div>'
 
 
-def predictions(study: Trials, new: Dataset) -> Table:
-    data, answers = study.data, study.predict(new).T
+def predictions(study: Trials, new: Dataset | pd.DataFrame) -> Table:
+    data = study.data
+    if isinstance(new, pd.DataFrame) and data.reading is not None:
+        new = data.reading.new_rows(new, like=data)  # keeps the names of unseen levels
+    elif not isinstance(new, Dataset):
+        new = like_table(new, data)
+    answers = study.predict(new).T
     if data.classes:
         about, rows = "networks that say so", [_by_vote(own) for own in answers]
     else:
         about, rows = "nine networks in ten say", [_by_median(own, data.t) for own in answers]
     inputs = [_as_given(new, name) for name in data.inputs]
-    for number, row in enumerate(rows):
-        row[:] = [number + 1, *row, *(column[number] for column in inputs)]
+    rows = [[i + 1, *row, *(column[i] for column in inputs)] for i, row in enumerate(rows)]
     notes = [*new.notes, "Networks that agree can all be wrong: the test results say how often."]
     header = ["pattern", data.target, about, *data.inputs]
     return Predictions("Predictions", header, rows, notes, stamp(data))
@@ -63,6 +70,8 @@ def _as_given(new: Dataset, name: str) -> list[object]:
     for value in column:
         if np.isnan(value):
             cells.append(Cell("gap", np.nan))
+        elif levels is None:
+            cells.append(Cell(text(value), value))
         else:
-            cells.append(levels[int(value)] if levels else Cell(text(value), value))
+            cells.append(levels[int(value)] if value < len(levels) else "(unseen)")
     return cells

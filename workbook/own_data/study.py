@@ -70,7 +70,7 @@ class Study(Trials, Tabled):
 
     def predictions(self, new: Dataset | pd.DataFrame) -> Table:
         """One answer for each new pattern, how far the networks agree on it, and its inputs."""
-        return predictions(self, self._new_rows(new))
+        return predictions(self, new)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the figure, the results table and the report. Nothing is overwritten."""

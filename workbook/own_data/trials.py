@@ -11,7 +11,6 @@ from workbook.data import splits
 from workbook.data.classes import chosen
 from workbook.data.dataset import Dataset
 from workbook.experiments.comparison import Comparison
-from workbook.own_data.reading import read_table
 
 RARE = 0.2  # a class this much smaller than the largest hides in the accuracy
 
@@ -55,14 +54,8 @@ class Trials:
 
     def predict(self, new: Dataset | pd.DataFrame) -> Array:
         """The answers of each run's chosen network, (runs, patterns), as `Runs.predict` gives."""
-        rows = self._new_rows(new)
-        answers = {size: self.rivals[size].predict(rows) for size in set(self.chosen)}
+        answers = {size: self.rivals[size].predict(new) for size in set(self.chosen)}
         return np.array([answers[size][run] for run, size in enumerate(self.chosen)])
-
-    def _new_rows(self, new: Dataset | pd.DataFrame) -> Dataset:
-        """A DataFrame's columns are matched by name, and read as the table's were."""
-        named = isinstance(new, pd.DataFrame) and not isinstance(new.columns, pd.RangeIndex)
-        return read_table(new, like=self.data) if named else new
 
     def _answers(self, rival: str, run: int, patterns: Dataset) -> Array:
         o = self.rivals[rival].outputs(patterns, runs=[run])[0]

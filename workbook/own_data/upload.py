@@ -190,6 +190,8 @@ class Upload:
         self.reading.value = f"<p>Reading <b>{as_html(self._title())}</b></p>{shown}"
         call = choices.call(repr(name) if name else "table.file", self.options)
         self.call.value = f"<p>In code: <code>{as_html(call)}</code></p>"
+        if self.uploaded is not None:
+            self.call.value += "<p>To run that, put the file in the notebook's folder.</p>"
         self._mark_old()
 
     def _mark_old(self) -> None:

@@ -28,8 +28,10 @@ def split(text: str, sep: str | None) -> Grid:
         raise ValueError("The file is empty. Save the table again.")
     check_size(text.count("\n"), 1)
     notes = []
-    if sep is None and (sep := _separator(text)) != ",":
-        notes = [f"Cells are separated by {NAMES.get(sep, 'spaces')}. sep= names another way."]
+    if sep is None:
+        sep = _separator(text)
+        if sep != ",":
+            notes = [f"Cells are separated by {NAMES.get(sep, 'spaces')}. sep= names another way."]
     sep = _SPELT.get(sep, sep)
     if sep != WIDE and (not isinstance(sep, str) or len(sep.encode()) != 1 or sep in '"\n'):
         raise ValueError(f'sep cannot be {sep!r}. Give one character, such as sep=";".')

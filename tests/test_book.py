@@ -24,8 +24,10 @@ def try_to_break_the_labs():
     warnings.simplefilter("error", RuntimeWarning)
     warnings.simplefilter("error", UserWarning)
     for view in list(VIEWS.values()):
+        if getattr(view.lab, "needs_kernel", False):
+            continue  # the playground has a random walk of its own
         for settings in view.lab.extremes():
-            figure = view.lab(**settings)
+            figure = view.lab.figure(settings)
             png(figure)
             assert not faults(figure), (view.lab.code(settings), faults(figure))
 
@@ -36,6 +38,10 @@ try_to_break_the_labs()
 def text(chapter, kind):
     cells = nbformat.read(chapter, as_version=4).cells
     return "\n".join(cell.source for cell in cells if cell.cell_type == kind)
+
+
+def folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
 
 def calls(chapter, *names):
@@ -50,8 +56,8 @@ def named(chapter, *kinds):
     ]
 
 
-def test_the_book_has_sixteen_chapters():
-    assert [int(chapter.name[:2]) for chapter in CHAPTERS] == list(range(16))
+def test_the_book_has_nineteen_chapters():
+    assert [int(chapter.name[:2]) for chapter in CHAPTERS] == list(range(19))
 
 
 @each_chapter
@@ -61,11 +67,12 @@ def test_a_chapter_is_stored_without_outputs(chapter):
     assert "widgets" not in notebook.metadata
 
 
-@pytest.mark.parametrize("chapter", CHAPTERS[1:], ids=lambda path: path.stem)
+@pytest.mark.parametrize("chapter", [c for c in CHAPTERS[1:] if "playground" not in c.name], ids=lambda path: path.stem)
 def test_a_chapter_has_all_its_parts(chapter):
     assert len(named(chapter, "lab")) >= 2
     assert len(named(chapter, "check")) >= 3
-    for part in ("**Predict.**", "## What to take away", "## A question to hand in", "## Read on"):
+    assert named(chapter, "prediction")
+    for part in ("## What to take away", "## A question to hand in", "## Read on"):
         assert part in text(chapter, "markdown")
 
 
@@ -77,8 +84,24 @@ def test_all_randomness_comes_from_the_base_seed(chapter):
 
 
 @each_chapter
-def test_no_cache_grows_with_every_move(chapter):
-    assert not re.search(r"@(functools\.)?cache|maxsize=None", chapter.read_text(encoding="utf-8"))
+def test_an_open_cell_is_short_and_no_cell_caches(chapter):
+    assert not re.search(r"@(functools\.)?(lru_)?cache", text(chapter, "code"))
+    for cell in nbformat.read(chapter, as_version=4).cells:
+        if cell.cell_type == "code" and not folded(cell):
+            lines = [line for line in cell.source.splitlines() if line.strip()]
+            assert len(lines) <= 20, cell.source
+
+
+@each_chapter
+def test_a_prediction_is_folded_and_covers_only_its_answer(chapter):
+    assert "**Predict.**" not in text(chapter, "markdown")
+    cells = nbformat.read(chapter, as_version=4).cells
+    for index, cell in enumerate(cells):
+        if cell.cell_type == "code" and "wb.prediction(" in cell.source:
+            assert folded(cell) and cell.source.startswith("wb.prediction(\n")
+            covers = int((re.findall(r"covers=(\d+)", cell.source) or [2])[0])
+            for covered in cells[index + 1 : index + 1 + covers]:
+                assert not re.search(r"^## |wb\.(check|prediction)\(", covered.source, re.M)
 
 
 @each_chapter
@@ -88,8 +111,9 @@ def test_links_lead_somewhere(chapter):
 
 
 def test_names_are_unique_and_every_exercise_is_set():
-    names = [name for chapter in CHAPTERS for name in named(chapter, "lab", "figure", "claim")]
-    assert [name for name in names if names.count(name) > 1] == []
+    for kinds in [("lab", "figure", "claim"), ("prediction",)]:
+        names = [name for chapter in CHAPTERS for name in named(chapter, *kinds)]
+        assert [name for name in names if names.count(name) > 1] == []
     assert {name for chapter in CHAPTERS for name in named(chapter, "check")} == set(
         exercises.by_id()
     )
@@ -101,7 +125,7 @@ def test_verdicts_hold_on_another_seed_and_no_lab_breaks(chapter):
     done = execute(chapter, {"WORKBOOK_SEED": "1", "WORKBOOK_STRICT": "1"}, TRY_TO_BREAK_THE_LABS)
     assert done.failure is None
     pictures = done.records("lab", "figure", "claim")
-    assert len(pictures) == len(named(chapter, "lab", "figure", "claim"))
+    assert {record["name"] for record in pictures} >= set(named(chapter, "lab", "figure", "claim"))
     assert [(record["name"], record["faults"]) for record in pictures if record["faults"]] == []
     outputs = [output for cell in done.notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []

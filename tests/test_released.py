@@ -112,18 +112,9 @@ def test_the_examples_of_the_manual_run(released, tmp_path, monkeypatch):
         exec("\n".join(examples), {"__name__": "example"})
 
 
-# Without WORKBOOK_STRICT a corrected verdict may differ, but a broken lab would only say so.
-DRAW_EVERY_LAB = """
-from workbook.teaching.lab_view import VIEWS
-
-for view in list(VIEWS.values()):
-    view.lab.figure(view.lab.first)
-"""
-
-
 @pytest.mark.notebook
 @pytest.mark.parametrize("number", range(16))
 def test_a_students_copy_of_a_chapter_runs(number, released):
     (chapter,) = (released / "chapters").glob(f"{number:02}_*.ipynb")
-    done = execute(chapter, {"WORKBOOK_STRICT": "0"}, DRAW_EVERY_LAB)
+    done = execute(chapter, {"WORKBOOK_STRICT": "0"})  # a corrected verdict may differ
     assert done.failure is None

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from workbook.common import Array, checks
+from workbook.data.summary import summary
 
 MOST_GUESSED_CLASSES = 20
 
@@ -165,8 +166,6 @@ class Dataset:
         return f"wb.Dataset({x}, {t}{inputs}{levels}, task={self.task!r})"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
-        from workbook.data.summary import summary
-
         return summary(self).bundle()
 
     def _content(self) -> tuple[Any, ...]:

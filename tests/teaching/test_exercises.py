@@ -1,5 +1,6 @@
 """What holds for every exercise in the book."""
 
+import importlib
 import inspect
 import re
 
@@ -54,6 +55,7 @@ FOOLS = {
 
 def test_no_two_exercises_share_an_id():
     modules = [module for module in vars(exercises).values() if hasattr(module, "EXERCISES")]
+    modules += map(importlib.import_module, exercises.ELSEWHERE)
     assert sum(len(module.EXERCISES) for module in modules) == len(exercises.by_id())
 
 

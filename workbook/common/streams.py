@@ -20,4 +20,13 @@ def stream(seed: int, run: int, purpose: str) -> "np.random.Generator":
 
 def base_seed() -> int:
     """The seed of a chapter: 0, unless `workbook claims --seed` has set another."""
-    return int(os.environ.get("WORKBOOK_SEED", 0))
+    given = os.environ.get("WORKBOOK_SEED", "").strip() or "0"
+    try:
+        if int(given) >= 0:
+            return int(given)
+    except ValueError:
+        pass
+    raise ValueError(
+        f"The environment variable WORKBOOK_SEED is {given!r}. "
+        "Set it to a whole number, 0 or more, or unset it."
+    )

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import dis
+import inspect
 import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,17 +13,21 @@ import numpy as np
 
 from workbook.common import checks
 from workbook.common.table import Table, as_html
-from workbook.teaching import exercises
-from workbook.teaching.exercise import Exercise, NotAttempted, attempted
+from workbook.teaching import exercises, predictions
+from workbook.teaching.exercise import Broken, Exercise, NoResult, NotAttempted, NotJudged
 from workbook.teaching.source import Source
 
 NOT_ATTEMPTED, WRONG, RIGHT = "not attempted", "wrong", "right"
+NOT_JUDGED, BROKEN = "not judged", "broken"
 LOOKS = {
     NOT_ATTEMPTED: ("○ Not attempted", "#888888"),
     WRONG: ("✘ Not right yet", "#D55E00"),
     RIGHT: ("✔ Right", "#009E73"),
+    NOT_JUDGED: ("● Answered", "#0072B2"),
+    BROKEN: ("⚠ This exercise is broken", "#E69F00"),
 }
 _states: dict[str, str] = {}  # of the exercises checked in this kernel
+offer_solutions = True  # an assignment turns this off
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,61 +36,103 @@ class Outcome:
     state: str
     message: str
 
+    def __bool__(self) -> bool:
+        return self.state == RIGHT
+
     def __repr__(self) -> str:
         return f"{LOOKS[self.state][0]}. {self.message}"
 
     def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
         from workbook.teaching import records
 
-        e, (title, colour) = self.exercise, LOOKS[self.state]
-        name = f'"{e.id}"' if e.id in exercises.by_id() else "your_exercise"
-        hints = [*e.hints, f"To see a solution, run wb.solution({name}) in a new cell."]
+        title, colour = LOOKS[self.state]
+        steps = [] if self.state in (RIGHT, BROKEN) else _help_with(self.exercise)
         html = (
             '<div class="wb-check tex2jax_ignore mathjax_ignore" '
             f'style="border-left:5px solid {colour};padding:2px 12px">'
-            f"<p><b>{title}.</b> {as_html(self.message)}</p>"
-            f"{'' if self.state == RIGHT else _stepped(hints)}</div>"
+            f"<p><b>{title}.</b> {as_html(self.message)}</p>{_stepped(steps)}</div>"
         )
-        facts = records.record("exercise", e.id, None, state=self.state)
+        facts = records.record("exercise", self.exercise.id, None, state=self.state)
         return {"text/html": html, "text/plain": repr(self), **facts}
 
 
 def check(exercise: str | Exercise, answer: Any) -> Outcome:
-    """Judge an answer to an exercise, which is given by its id or as a `wb.Exercise`."""
-    found = _find(exercise)
-    try:
-        with np.errstate(all="ignore"):
-            fault = found.judge(attempted(answer))
-        state, message = (RIGHT, found.why) if fault is None else (WRONG, fault)
-    except (NotAttempted, NotImplementedError):
-        state = NOT_ATTEMPTED
-        message = "Replace the ... above with your answer, and run the cell again."
-        message += " A function must also return its result." * callable(answer)
-    except Exception as error:
-        state, message = WRONG, _explain(error, answer)
+    """Judge an answer to an exercise, which is given by its id or as a `wb.Exercise`.
+
+    The outcome is true only for a right answer.
+    """
+    found = find(exercise)
+    with np.errstate(all="ignore"):
+        state, message = _judged(found, answer)
     _states[found.id] = state
     return Outcome(found, state, message)
 
 
 def solution(exercise: str | Exercise) -> Source:
     """One right answer to an exercise, and why it is right."""
-    found = _find(exercise)
+    found = find(exercise)
     return Source(found.solution_code, found.why)
 
 
 def scoreboard() -> Table:
-    """The exercises that have been checked since the kernel started, and how each stands."""
+    """The exercises that have been checked since the kernel started, and the predictions."""
     done = list(_states.values()).count(RIGHT)
     rows = [[name, LOOKS[state][0]] for name, state in _states.items()]
-    note = "Run this cell again after you solve one."
-    return Table(f"{done} of {len(rows)} exercises done", ["exercise", "state"], rows, [note])
+    notes = ["Run this cell again after you solve one."]
+    if made := list(predictions.states().values()):
+        right, wrong = made.count("right"), made.count("wrong")
+        rest = len(made) - right - wrong
+        notes.insert(
+            0, f"Predictions: {right} right, {wrong} wrong, {rest} skipped or open, of {len(made)}."
+        )
+    return Table(f"{done} of {len(rows)} exercises done", ["exercise", "state"], rows, notes)
 
 
-def _find(exercise: str | Exercise) -> Exercise:
+def find(exercise: str | Exercise) -> Exercise:
     if isinstance(exercise, Exercise):
         return exercise
     checks.one_of("exercise", exercise, exercises.by_id())
     return exercises.by_id()[exercise]
+
+
+def _judged(exercise: Exercise, answer: Any) -> tuple[str, str]:
+    """The state of an answer, and the message for the student."""
+    try:
+        fault = exercise.fault_in(answer)
+    except (NotAttempted, NotImplementedError) as error:
+        if isinstance(error, NoResult) and inspect.isfunction(answer) and not is_a_stub(answer):
+            word = "yield" if inspect.isgeneratorfunction(answer) else "return"
+            return WRONG, f"Your function gives None. Hand its result back with `{word}`."
+        return NOT_ATTEMPTED, "Replace the ... above with your answer, and run the cell again."
+    except NotJudged:
+        return NOT_JUDGED, "Whether it is right is decided when you hand it in."
+    except Exception as error:
+        if isinstance(error, Broken) or _solution_raises_too(exercise, error):
+            cause = error if isinstance(error, Broken) else f"Its judge raised {error!r}."
+            return BROKEN, f"Your answer is not at fault. Tell the exercise's author: {cause}"
+        return WRONG, _explain(error, answer)
+    return (RIGHT, exercise.why) if fault is None else (WRONG, fault)
+
+
+def is_a_stub(answer: Any) -> bool:
+    """Whether this is a function that does nothing yet, or still holds a `...`."""
+    if not inspect.isfunction(answer):
+        return False
+    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
+    does_nothing = all(step.opname in idle for step in dis.get_instructions(answer))
+    return does_nothing or any(constant is ... for constant in answer.__code__.co_consts)
+
+
+def _solution_raises_too(exercise: Exercise, error: Exception) -> bool:
+    if exercise is exercises.by_id().get(exercise.id):
+        return False  # the tests have tried the book's solutions
+    try:
+        exercise.judge(exercise.solution)
+    except Exception as other:
+        # A solution may be a mere description, which the judge refuses as it does any text.
+        refused_as_text = isinstance(exercise.solution, str) and isinstance(other, TypeError)
+        return repr(other) == repr(error) and not refused_as_text
+    return False
 
 
 def _explain(error: Exception, answer: Any) -> str:
@@ -94,12 +142,22 @@ def _explain(error: Exception, answer: Any) -> str:
     return f"Trying your answer raised an error{where}. {type(error).__name__}: {error}"
 
 
-def _stepped(hints: Sequence[str], number: int = 1) -> str:
-    """Each hint opens to show the next one, closed."""
-    if not hints:
+def _help_with(exercise: Exercise) -> list[tuple[str, str]]:
+    """The title and the text of each step of help."""
+    hints = [exercise.hints] if isinstance(exercise.hints, str) else exercise.hints
+    steps = [(f"Hint {number}", hint) for number, hint in enumerate(hints, 1)]
+    if offer_solutions and exercise.solution is not None:
+        name = f'"{exercise.id}"' if exercise.id in exercises.by_id() else "your_exercise"
+        steps.append(("Solution", f"To see a solution, run wb.solution({name}) in a new cell."))
+    return steps
+
+
+def _stepped(steps: Sequence[tuple[str, str]]) -> str:
+    """Each step opens to show the next one, closed."""
+    if not steps:
         return ""
-    title = f"Hint {number}" if hints[1:] else "Solution"
+    title, text = steps[0]
     return (
         f'<details><summary style="cursor:pointer;display:list-item">{title}</summary>'
-        f"<p>{as_html(hints[0])}</p>{_stepped(hints[1:], number + 1)}</details>"
+        f"<p>{as_html(text)}</p>{_stepped(steps[1:])}</details>"
     )

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ast
 import copy
 import inspect
-import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
@@ -14,22 +13,36 @@ from typing import Any
 import numpy as np
 
 from workbook.common.pieces import code
+from workbook.teaching.source import source_of
 
 
 class NotAttempted(Exception):
     """The answer is still the stub."""
 
 
+class NoResult(NotAttempted):
+    """The answer is None, or is a function that gave None."""
+
+
+class NotJudged(Exception):
+    """The answer is in order, but only the lecturer's marking can tell whether it is right."""
+
+
+class Broken(Exception):
+    """The exercise is at fault, and not the answer."""
+
+
 @dataclass(frozen=True)
 class Exercise:
     """`judge(answer)` gives None for a right answer, and otherwise says what is wrong.
 
+    A judge may also give True for a right answer and False for a wrong one.
     `solution` is a right answer, and `why` is shown with it and after any right answer.
     `mistakes` are likely wrong answers; the tests see that each gets a message of its own.
     """
 
     id: str
-    judge: Callable[[Any], str | None]
+    judge: Callable[[Any], str | bool | None]
     solution: Any
     why: str
     hints: Sequence[str]
@@ -38,8 +51,19 @@ class Exercise:
     @property
     def solution_code(self) -> str:
         if inspect.isfunction(self.solution) or inspect.isclass(self.solution):
-            return _without_annotations(textwrap.dedent(inspect.getsource(self.solution)))
+            return _without_annotations(source_of(self.solution))
         return code(self.solution)
+
+    def fault_in(self, answer: Any) -> str | None:
+        """What is wrong with an answer, or None if it is right."""
+        verdict = self.judge(attempted(answer))
+        if verdict is None or (isinstance(verdict, str) and verdict):
+            return verdict
+        if not isinstance(verdict, bool | np.bool_):
+            raise Broken(f"Its judge gave {verdict!r}. It must give None, or say what is wrong.")
+        if not self.judge(self.solution):
+            raise Broken("Its judge gives False for its own solution. True must mean right.")
+        return None if verdict else "That is not the answer."
 
     @classmethod
     def choice(
@@ -73,39 +97,38 @@ class Exercise:
         def judge(answer: Any) -> str | None:
             if not callable(answer):
                 return "Give the function itself, without brackets after its name."
-            tried = cases(np.random.default_rng(0))
+            tried, wanted = _worked_cases(cases, solution)
             got = [attempted(answer(*copy.deepcopy(case))) for case in tried]
-
-            def agrees(other: Callable[..., Any]) -> list[bool]:
-                results = (other(*copy.deepcopy(case)) for case in tried)
-                return [close(a, b) for a, b in zip(got, results, strict=True)]
-
-            with np.errstate(all="ignore"):
-                if all(right := agrees(solution)):
-                    return None
-                known = (message for mistake, message in wrong.items() if all(agrees(mistake)))
-                first = right.index(False)
-                return next(known, None) or _mismatch(tried[first], got[first], solution)
+            right = [close(a, b) for a, b in zip(got, wanted, strict=True)]
+            if all(right):
+                return None
+            for mistake, message in wrong.items():
+                if _behaves_like(mistake, tried, got):
+                    return message
+            first = right.index(False)
+            return _mismatch(tried[first], got[first], wanted[first])
 
         return cls(id, judge, solution, why, hints, list(wrong))
 
 
 def attempted(value: Any) -> Any:
     """Hand `value` back, unless it still is, or holds, the stub's `...`."""
-    parts = (
-        value.values()
-        if isinstance(value, dict)
-        else value
-        if isinstance(value, tuple | list)
-        else ()
-    )
-    if value is None or value is ... or any(part is ... for part in parts):
+    if value is None:
+        raise NoResult
+    parts = [value]
+    if isinstance(value, dict):
+        parts = list(value.values())
+    elif isinstance(value, tuple | list):
+        parts = list(value)
+    if any(part is ... for part in parts):
         raise NotAttempted
     return value
 
 
 def close(got: Any, wanted: Any) -> bool:
     """Whether two results have one shape and, up to rounding, the same numbers."""
+    if isinstance(wanted, str):
+        return isinstance(got, str) and got == wanted
     if isinstance(wanted, tuple):
         several = isinstance(got, tuple | list) or np.ndim(got) > 0
         return several and len(got) == len(wanted) and all(map(close, got, wanted))
@@ -116,8 +139,53 @@ def close(got: Any, wanted: Any) -> bool:
     return a.shape == b.shape and np.allclose(a, b, rtol=1e-5, atol=1e-9, equal_nan=True)
 
 
-def _mismatch(case: tuple[Any, ...], got: Any, solution: Callable[..., Any]) -> str:
-    wanted = solution(*copy.deepcopy(case))
+def _worked_cases(
+    cases: Callable[[np.random.Generator], Sequence[Any]], solution: Callable[..., Any]
+) -> tuple[list[tuple[Any, ...]], list[Any]]:
+    """The arguments of each case, and the solution's results. No student has a hand in these."""
+    try:
+        tried = _as_arguments(list(cases(np.random.default_rng(0))), solution)
+        wanted = [solution(*copy.deepcopy(case)) for case in tried]
+    except Exception as error:
+        raise Broken(
+            "cases(rng) must give a list of tuples, each with the arguments of the solution. "
+            f"Trying that raised {type(error).__name__}: {error}"
+        ) from error
+    if not tried:
+        raise Broken("cases(rng) gives no case to try.")
+    if not all(close(result, result) for result in wanted):
+        raise Broken("Its solution must return numbers, arrays or text, or a tuple of them.")
+    return tried, wanted
+
+
+def _as_arguments(cases: list[Any], solution: Callable[..., Any]) -> list[tuple[Any, ...]]:
+    """Each case holds the arguments. If they do not fit the solution, it is the only argument."""
+    if all(isinstance(case, tuple) or _fits(case, solution) for case in cases):
+        return [tuple(case) for case in cases]
+    return [case if isinstance(case, tuple) else (case,) for case in cases]
+
+
+def _fits(case: Any, solution: Callable[..., Any]) -> bool:
+    try:
+        inspect.signature(solution).bind(*case)
+    except TypeError:
+        return False
+    except ValueError:  # a built-in function may have no signature
+        return isinstance(case, list)
+    return not isinstance(case, str | dict)
+
+
+def _behaves_like(
+    mistake: Callable[..., Any], tried: Sequence[tuple[Any, ...]], got: Sequence[Any]
+) -> bool:
+    try:
+        results = [mistake(*copy.deepcopy(case)) for case in tried]
+    except Exception:  # the student's function did not raise, so it is not this one
+        return False
+    return all(map(close, got, results))
+
+
+def _mismatch(case: tuple[Any, ...], got: Any, wanted: Any) -> str:
     if isinstance(got, np.ndarray) and isinstance(wanted, np.ndarray) and got.shape != wanted.shape:
         return f"Your result has shape {got.shape}, and it should have shape {wanted.shape}."
     with np.printoptions(precision=4, threshold=12, edgeitems=2, suppress=True):

@@ -87,3 +87,54 @@ def test_a_bad_command_gets_one_line(capsys, words):
         main(words.split())
     (line,) = capsys.readouterr().err.splitlines()
     assert "--help" in line and not list(Path().iterdir())
+
+
+@pytest.mark.parametrize("folder", ["my-workbook", "week 1"])
+def test_start_inside_my_copy_opens_that_copy(launched, monkeypatch, folder):
+    main(["copy", folder])
+    monkeypatch.chdir(folder)
+    Path(".workbook-editions.json").unlink()  # the first release wrote none
+    assert main(["start"]) == 0
+    assert launched[0] == f"--ServerApp.root_dir={Path.cwd()}"
+    assert not Path("my-workbook").exists()
+
+
+def test_one_downloaded_chapter_does_not_make_a_folder_my_copy(launched):
+    Path(WELCOME).write_bytes(chapters.bundled()[0].read_bytes())
+    main(["start"])
+    assert launched[0] == f"--ServerApp.root_dir={Path('my-workbook').resolve()}"
+
+
+def test_copy_mends_what_a_killed_copy_left():
+    whole = chapters.bundled()[0].read_bytes()
+    Path("book").mkdir()
+    Path("book", WELCOME).write_bytes(whole[: len(whole) // 3])
+    Path("book/.0123456789abcdef.part").write_bytes(b"{")
+    assert main(["copy", "book"]) == 0
+    assert Path("book", WELCOME).read_bytes() == whole and not list(Path("book").glob("*.part"))
+
+
+def test_copy_on_a_full_disk_leaves_no_piece_of_a_notebook(monkeypatch):
+    written = []
+
+    def fsync(file):
+        written.append(file)
+        if len(written) == 4:
+            raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("os.fsync", fsync)
+    assert main(["copy", "book"]) == 2
+    assert [file.name for file in Path("book").glob("[!.]*")] == [WELCOME]
+
+
+def test_a_chapter_is_a_number_a_name_a_path_or_a_folder():
+    rprop = chapters.FOLDER / "14_rprop.ipynb"
+    assert chapters.find(["14", "rprop"]) == [rprop]
+    main(["copy", "course"])
+    Path("course/.hidden.ipynb").touch()
+    assert [path.name for path in chapters.find(["course"])] == [c.name for c in chapters.bundled()]
+    Path(rprop.name).touch()
+    assert chapters.find(["14"]) == [Path(rprop.name).resolve()]
+    Path("empty").mkdir()
+    with pytest.raises(ValueError, match="holds no notebook"):
+        chapters.find(["empty"])

@@ -1,5 +1,7 @@
-"""`workbook start` and `workbook copy`: getting the chapters in front of a student."""
+"""`workbook start`, `copy` and `update`: getting the chapters in front of a student."""
 
+import shlex
+import sys
 from argparse import Namespace
 from collections.abc import Container
 from itertools import pairwise
@@ -7,14 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from workbook.publishing import chapters
+from workbook.publishing.copies import copying
+from workbook.publishing.copies.editions import RECORD
 
 FOLDER = "my-workbook"
 
 
 def add_to(commands: Any) -> None:
+    usual = f"by default {FOLDER}, or the current folder if it holds your chapters"
     about = "copy missing chapters into DIR and open JupyterLab; other flags go to JupyterLab"
     parser = commands.add_parser("start", help=about, description=about, allow_abbrev=False)
-    parser.add_argument("folder", metavar="DIR", nargs="?", help=f"by default {FOLDER}")
+    parser.add_argument("folder", metavar="DIR", nargs="?", help=usual)
     parser.set_defaults(run=start)
 
     about = "copy missing chapters into DIR; nothing is overwritten"
@@ -22,17 +27,49 @@ def add_to(commands: Any) -> None:
     parser.add_argument("folder", metavar="DIR", type=Path)
     parser.set_defaults(run=copy)
 
+    about = "bring the chapters in DIR up to date, keeping your answers and the cells you added"
+    parser = commands.add_parser("update", help=about, description=about)
+    parser.add_argument("folder", metavar="DIR", type=Path, nargs="?", help=usual)
+    parser.add_argument(
+        "--from",
+        dest="source",
+        metavar="FOLDER",
+        type=Path,
+        help="take the notebooks of a lecturer's folder, not those of the installed book",
+    )
+    parser.set_defaults(run=update)
+
 
 def copy(options: Namespace) -> int:
-    if options.folder.is_file():
-        raise ValueError(f"{options.folder} is a file. Name a folder for the chapters.")
-    copied, different = chapters.copy(options.folder)
-    print(f"Copied {len(copied)} files to {options.folder}.", flush=True)
+    folder = options.folder
+    if folder.is_file():
+        raise ValueError(f"{folder} is a file. Name a folder for the chapters.")
+    copied, different = copying.copy(folder)
+    print(f"Copied {len(copied)} {'file' if len(copied) == 1 else 'files'} to {folder}.")
     if different:
+        names = ", ".join(different)
+        print(f"These differ from the shipped ones, and are left as they are: {names}")
+        print("To get a fresh one, rename yours and run this command again.")
+    if outdated := copying.outdated(folder):
         print(
-            f"These differ from the shipped ones, and are left as they are: {', '.join(different)}"
+            f"The book has a newer edition of {len(outdated)} of your chapters. To get it and keep "
+            f"your answers, run: workbook update {shlex.quote(str(folder))}"
         )
-        print("To get a fresh one, rename yours and run this command again.", flush=True)
+    sys.stdout.flush()  # before JupyterLab's own lines
+    return 0
+
+
+def update(options: Namespace) -> int:
+    from workbook.publishing.copies import updating
+
+    folder, news = options.folder or _my_folder(), False
+    for line in updating.update(folder, options.source):
+        print(line, flush=True)
+        news = True
+    if news:
+        print("If one of these is open in JupyterLab, choose File → Reload Notebook from Disk.")
+    else:
+        print(f"{folder} is up to date.")
     return 0
 
 
@@ -46,6 +83,14 @@ def start(options: Namespace) -> int:
     return 0
 
 
+def _my_folder() -> Path:
+    """The current folder if it is a copy of the book, and otherwise `FOLDER` inside it."""
+    here, book = Path.cwd(), chapters.bundled()
+    present = [chapter for chapter in book if (here / chapter.name).exists()]
+    is_a_copy = here.name == FOLDER or (here / RECORD).exists() or len(present) > len(book) / 2
+    return Path() if is_a_copy and here != chapters.FOLDER.resolve() else Path(FOLDER)
+
+
 def _folder_and_flags(words: list[str], switches: Container[str]) -> tuple[Path, list[str]]:
     """argparse would take 8888 in `--port 8888` for DIR. Of the flags, `switches` take no value."""
     folders: list[str] = []
@@ -55,4 +100,4 @@ def _folder_and_flags(words: list[str], switches: Container[str]) -> tuple[Path,
         (flags if value or word.startswith("-") else folders).append(word)
     if len(folders) > 1:
         raise ValueError(f"Name one folder, not {folders}. Put a name with spaces in quotes.")
-    return Path(folders[0] if folders else FOLDER), flags
+    return Path(folders[0]) if folders else _my_folder(), flags

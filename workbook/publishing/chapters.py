@@ -1,6 +1,5 @@
-"""Finding chapters, and copying them for a student."""
+"""Finding chapters: those that ship with the package, and a user's own."""
 
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,30 +14,42 @@ def bundled() -> list[Path]:
 
 
 def find(wanted: Sequence[str]) -> list[Path]:
-    """Notebooks by number (14), by name (rprop) or by path. With none given, the whole book."""
-    return list(dict.fromkeys(map(_find, wanted))) or bundled()
+    """Notebooks by number (14), name (rprop), path or folder. With none given, the whole book.
+
+    A number or a name means the copy in the current folder, if there is one.
+    """
+    found = [notebook for one in wanted for notebook in _find(one)]
+    return list(dict.fromkeys(found)) or bundled()
 
 
-def copy(folder: Path) -> tuple[list[str], list[str]]:
-    """Copy the chapters that `folder` lacks. Returns their names, and those that differ there."""
-    folder.mkdir(parents=True, exist_ok=True)
-    copied, different = [], []
-    for chapter in sorted(path for path in FOLDER.iterdir() if path.suffix in (".ipynb", ".md")):
-        target = folder / chapter.name
-        if not target.exists() and not target.is_symlink():
-            shutil.copyfile(chapter, target)
-            copied.append(chapter.name)
-        elif not target.is_file() or target.read_bytes() != chapter.read_bytes():
-            different.append(chapter.name)
-    return copied, different
+def notebooks_in(folder: Path) -> list[Path]:
+    """The notebooks of a folder, in order, without the hidden ones and those in subfolders."""
+    found = [
+        path
+        for path in sorted(folder.resolve().iterdir())
+        if _is_notebook(path) and not path.name.startswith(".")
+    ]
+    if not found:
+        raise ValueError(f"The folder {folder} holds no notebook.")
+    return found
 
 
-def _find(wanted: str) -> Path:
-    if Path(wanted).suffix.lower() == ".ipynb" and Path(wanted).is_file():
-        return Path(wanted).resolve()
+def _is_notebook(path: Path) -> bool:
+    return path.suffix.lower() == ".ipynb" and path.is_file()
+
+
+def _find(wanted: str) -> list[Path]:
+    if _is_notebook(Path(wanted)):
+        return [Path(wanted).resolve()]
     for chapter in bundled():
         number, name = chapter.stem.split("_", 1)
-        if wanted.lower().replace("-", "_").zfill(2) in (number, name, chapter.stem):
-            return chapter
+        if wanted.lower().replace("-", "_").zfill(2) in (number, name, chapter.stem) and wanted:
+            copy = Path(chapter.name)
+            return [copy.resolve() if copy.is_file() else chapter]
+    if wanted and Path(wanted).is_dir():
+        return notebooks_in(Path(wanted))
     names = ", ".join(chapter.stem for chapter in bundled())
-    raise ValueError(f"There is no chapter {wanted!r}. Give a notebook's path, or one of {names}.")
+    raise ValueError(
+        f"There is no chapter {wanted!r}. Give the path of a notebook or a folder, "
+        f"or one of {names}."
+    )

@@ -1,0 +1,1 @@
+"""From notebooks to an nbgrader course: answer cells, hidden tests and points."""

@@ -188,6 +188,8 @@ def test_a_merged_heading_names_its_columns_and_a_merged_title_does_not():
     assert read(saved(sheet), "area").target == "Wing area"
     (titled := sheet_of(["Trial"], ["a", "b", "y"])).merge_cells("A1:B1")
     assert read(saved(titled)).inputs == ("a", "b")
+    (signed := sheet_of(["Made by", "the class"], ["a", "b", "y"])).merge_cells("B1:C1")
+    assert read(saved(signed)).inputs == ("a", "b")
 
 
 def test_a_far_off_colour_is_nothing_and_a_far_off_value_is_named():

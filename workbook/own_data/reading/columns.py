@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from workbook.common import Array
 from workbook.own_data.reading.cells import GAP, NO_LEVEL, each, key, kind, quoted, some, text
@@ -145,10 +146,10 @@ class Column:
                 self.notes.append(f"{where} read {some(merged, 3)}. levels= keeps spellings apart.")
             if apart:
                 self.notes.append(f"{where} capitals and small letters make different levels.")
-            cure = " missing= makes it a gap."
-            self._note(self.gaps & ~gaps & ~self.marked, "kept as a level", cure)
+            first, cure = ~pd.Series(spelt).duplicated().to_numpy(), " missing= makes a gap of it."
+            self._note(first & self.gaps & ~gaps & ~self.marked, "kept as a level", cure)
             if self.numbers.readable.any():
-                self._note(self.strays, "all are levels, because of", cure)
+                self._note(first & self.strays, "no number, so that all are levels", cure)
         return np.where(gaps | self.marked, np.nan, codes)
 
     def _at(self, i: Any) -> str:

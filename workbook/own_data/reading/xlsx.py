@@ -100,7 +100,9 @@ def _grid(sheet: Any, notes: list[str]) -> Grid:
     short_names: dict[str, str] = {}
     for row in range(1, min(height, 10)):
         spans = [range(a - 1, b) for a, _, b, bottom in merged if bottom == row and b > a]
-        _join_headings(cells[row - 1], cells[row], spans, short_names)
+        counts = (cells[: row + 1] != "").sum(axis=1)
+        if spans and (counts[:-2] < counts[-1]).all():  # else the table has begun already
+            _join_headings(cells[row - 1], cells[row], spans, short_names)
     if merged:
         notes.append("A merged cell counts for each row that it covers, or heads each column.")
 
@@ -113,9 +115,13 @@ def _grid(sheet: Any, notes: list[str]) -> Grid:
 def _join_headings(upper: Array, lower: Array, spans: list[range], short: dict[str, str]) -> None:
     """A merged "Leaf" over "length" and "width" makes them "Leaf length" and "Leaf width"."""
     used = np.flatnonzero(upper != "")
+    names = lower[lower != ""]
+    beside = [i for i in used if not any(i in span for span in spans)]
     is_title = len(used) == 1 and used[0] <= (lower != "").argmax()
+    if len(set(names)) == len(names):  # as under "Made by" and a merged name
+        is_title |= any(lower[i] not in ("", upper[i]) for i in beside)
     amounts = [cell for cell in lower if isinstance(cell, float) and cell not in range(1900, 2100)]
-    if not spans or is_title or amounts:
+    if is_title or amounts:
         return
     for span in spans:
         for i in np.intersect1d(span, np.flatnonzero(lower != "")):

@@ -101,6 +101,8 @@ class Summary:
         notes = [self.line] if len(self.judged) > 1 else [cell.evidence for cell in self.judged]
         if self.judged:
             notes.append("Leads, and the first count of failed runs, are the praised rival's.")
+        if any(cell.ratio and any(cell.failures) for cell in self.judged):
+            notes.append("A run that missed its goal counts at its budget, which flatters it.")
         notes += [f"Does not apply to {', '.join(names)}. {why}" for why, names in reasons.items()]
         title = f"{self.rule.id}, {self.recipe} recipe: {self.rule.statement}"
         header = ["table", "verdict", "lead", "99% interval", "failed runs"] if rows else []

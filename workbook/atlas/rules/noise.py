@@ -16,7 +16,8 @@ def _scarce(bench: Bench) -> wb.Experiment:
 def noise_helps_small_sets(bench: Bench) -> Contest:
     """With few training patterns, noise on the inputs lowers the error on unseen ones.
 
-    Forty patterns train for 60 epochs. The size of the noise is tuned, as are both rates.
+    Forty patterns train for 60 epochs. The size of the noise and both rates are tuned on
+    validation patterns, which by itself spares the rival much of its overtraining.
     """
     noisy = _scarce(bench).but(presentation=wb.present.InputNoise())
     return Contest(

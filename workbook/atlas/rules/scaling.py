@@ -63,7 +63,8 @@ def zscore_handles_outliers(bench: Bench) -> Contest:
     """With outliers among the inputs, z-scores give a lower test error than min-max scaling.
 
     In each numeric input, one training value is 20 standard deviations too high. Min-max scales
-    to ±√3, and both rivals train for the pilot's epochs.
+    to ±√3, and both rivals train for the pilot's epochs. Squeezed inputs are slow to learn, so
+    a longer training or RPROP narrows the gap.
     """
     bench.require_amounts()
     wild = spoiling.WildInputs()

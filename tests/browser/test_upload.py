@@ -45,8 +45,8 @@ def test_upload_a_file_correct_its_reading_and_see_a_result(open_notebook):
     for name in ("Größe", *(f"recall of {sort} (20)" for sort in SORTS)):
         expect(box).to_contain_text(name)
 
-    notebook.scroll_to("wb.advice(data)")
-    stamp = page.locator(".jp-OutputArea [class^=wb-table-]").first
+    notebook.scroll_to("result = wb.study(data")
+    stamp = page.locator(".jp-Cell", has_text="result = wb.study(data").locator("[class^=wb-table]")
     mark = "stamp => getComputedStyle(stamp, '::before').content"
     assert "Old" in stamp.evaluate(mark)
 
@@ -57,5 +57,5 @@ def test_upload_a_file_correct_its_reading_and_see_a_result(open_notebook):
         notebook.evaluate("result.data.gappy, len(result.data.levels)")
         == "(frozenset({'depth'}), 1)"
     )
-    notebook.scroll_to("wb.advice(data)")
+    notebook.scroll_to("result = wb.study(data")
     assert "Old" not in stamp.evaluate(mark)

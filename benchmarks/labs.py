@@ -4,7 +4,9 @@ python benchmarks/labs.py [CHAPTER ...] [--moves N]
 
 The browser's own clock runs from the key press that releases a lab's first control, to the frame
 that shows the picture. The control goes a notch away from its first setting and back, and the ways
-back are timed. Every move has a new seed, so no picture comes from the lab's memory.
+back are timed. Every move has a new seed, so no picture comes from the lab's memory, and no
+run that depends on the seed. The playground's first control is its table, so its first settings are
+what is timed.
 
 The baseline, timed in the same way before each chapter, is plain `interact` with a two-panel pyplot
 figure and no training. The kernel's peak memory is read through `resource`, so this needs Linux.
@@ -91,13 +93,15 @@ def measure(
         notebook.run_all()
         if errors := notebook.errors():
             sys.exit(f"{chapter.stem}: {errors[0]}")
+        notebook.uncover()
         labs = notebook.labs()
         rounds = max(ROUNDS, -(-moves // (2 * len(labs))))
         times = [median(there_and_back(notebook, name, rounds)) for name in labs]
         memory = f"{int(notebook.evaluate(PEAK)) / 1e6:.0f} MB after {2 * rounds * len(labs)} moves"
     for name, took in zip(labs, times, strict=True):
         cells = [chapter.name[:2], name, f"{took:.0f} ms", f"{plain:.0f} ms", f"{took / plain:.2f}"]
-        print(f"| {' | '.join(cells)} | {memory * (name == labs[-1])} |", flush=True)
+        cells.append(memory if name == labs[-1] else "")
+        print(f"| {' | '.join(cells)} |", flush=True)
     return [(took, took / plain) for took in times]
 
 

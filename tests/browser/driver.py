@@ -37,6 +37,7 @@ QUIET = [
     "--LanguageServerManager.autodetect=False",
 ]
 PANEL = "window.jupyterapp.shell.currentWidget"
+RECORD = "application/vnd.workbook+json"
 
 
 def find_chromium():
@@ -217,11 +218,25 @@ class Notebook:
 
     def labs(self):
         """The names of the labs that have been run."""
-        records = (o.get("data", {}).get("application/vnd.workbook+json") for o in self.outputs())
+        records = (o.get("data", {}).get(RECORD) for o in self.outputs())
         return [record["name"] for record in records if record and record["kind"] == "lab"]
 
+    def uncover(self):
+        """Lift the covers of all predictions, as their switch does."""
+        self.page.evaluate(f"{PANEL}.content.node.classList.add('wb-uncovered')")
+
     def lab(self, name):
-        self.scroll_to(f'"{name}"')
+        """Bring a lab into view."""
+        self.page.evaluate(
+            f"""name => {{
+                const notebook = {PANEL}.content
+                const shows = output => output.data?.['{RECORD}']?.name === name
+                const holds = cell => cell.model.outputs?.toJSON().some(shows)
+                const index = notebook.widgets.findIndex(holds)
+                return notebook.scrollToItem(index, 'start')
+            }}""",
+            name,
+        )
         return Lab(self.page.locator(f".wb-live-{name}"))
 
 

@@ -1,6 +1,7 @@
 """Labs, predictions, claims and exercises as a student meets them: in real Jupyter, in Chromium."""
 
 import io
+import re
 
 import nbformat
 import pytest
@@ -91,7 +92,7 @@ WATCH = """box => {
 
 @pytest.fixture(scope="module")
 def notebook(browser, server):
-    name = server.write("tiny.ipynb", SETUP, LAB, EXERCISE, CLAIM, TABLE, *ASKED)
+    name = server.write("tiny.ipynb", SETUP, LAB, EXERCISE, CLAIM, TABLE, *ASKED, "wb.playground()")
     with server.open(browser, name) as notebook:
         notebook.run_all()
         assert notebook.errors() == []
@@ -123,7 +124,7 @@ def wait_for_kernel(notebook, condition):
 
 def test_only_the_live_picture_shows_and_it_is_named(notebook, lab):
     expect(notebook.page.get_by_role("img", name="A line that rises.")).to_have_count(1)
-    expect(notebook.page.get_by_text("This is a still picture")).to_be_hidden()
+    expect(notebook.page.get_by_text("This is a still picture").first).to_be_hidden()
     assert lab.picture.evaluate("picture => picture.naturalWidth") > 0
 
 
@@ -348,6 +349,20 @@ def test_an_overturned_claim_says_so_calmly_and_its_text_stays_text(notebook):
         expect(claim).to_contain_text(words)
 
 
+def test_the_playground_fits_a_laptop_and_judges_b_against_a(notebook):
+    lab = notebook.lab("playground")
+    room = notebook.page.locator(".jp-Notebook").bounding_box()["height"]
+    assert lab.box.bounding_box()["height"] < room
+    expect(lab.box.get_by_label("Rate")).to_be_disabled()
+    with lab.changing():
+        lab.press("Keep as A")
+    with lab.changing():
+        lab.box.get_by_label("Units").select_option("8")
+    expect(lab.picture).to_have_attribute("title", re.compile("Units 2 → 8.*B is better", re.S))
+    lab.press("Show code")
+    expect(lab.box.locator("code")).to_contain_text("# A was wb.Experiment(")
+
+
 def test_the_next_day_the_students_pictures_and_choices_are_there(browser, server):
     asked = ASKED[0].source.replace("positive", "above zero")
     name = server.write("saved.ipynb", SETUP, LAB, asked, "'covered'")
@@ -393,6 +408,7 @@ def work_through(notebook):
     notebook.run_all()
     assert notebook.errors() == []
     assert notebook.labs()
+    notebook.uncover()
     for name in notebook.labs():
         lab = notebook.lab(name)
         with lab.changing():

@@ -63,7 +63,7 @@ def add_legend(figure: Figure, keys: dict[str, Any]) -> None:
 
 
 def _arrangement(fig: Figure) -> str:
-    """All that decides the layout. The words of a title do not, but its lines do."""
+    """All that decides the layout. The words of a title or a label do not, but its lines do."""
     parts: list[Any] = [fig.get_size_inches().tolist(), fig.dpi]
     parts += [_room(text) for text in fig.texts]
     for legend in fig.legends:
@@ -74,20 +74,23 @@ def _arrangement(fig: Figure) -> str:
         if grid:
             parts += [grid.get_width_ratios(), grid.get_height_ratios()]
         for text in ax.get_children():
-            if isinstance(text, Text):  # titles and notes
-                parts += [_room(text), text.get_position()]
+            if isinstance(text, Text) and text.get_in_layout():  # titles and notes
+                parts += [_room(text), text.get_position(), getattr(text, "xy", None)]
+        notes = [len(text.get_text()) for text in ax.texts if text.get_in_layout()]
         parts += [ax.titleOffsetTrans.get_matrix().tolist()]  # type: ignore[attr-defined]
         if own := ax.get_legend():
             anchor = own.get_bbox_to_anchor().transformed(ax.transAxes.inverted())
             parts += [np.round(anchor.bounds, 3).tolist(), [t.get_text() for t in own.texts]]
-        parts += [len(text.get_text()) for text in ax.texts]
+        parts += notes
         for axis in (ax.xaxis, ax.yaxis):
             places = list(axis.get_majorticklocs())
-            parts += [list(axis.get_view_interval()), axis.get_tick_params()]
+            if places or notes or ax.get_aspect() != "auto":  # else the limits move nothing
+                parts += list(axis.get_view_interval())
+            parts += [axis.get_tick_params()]
             parts += [axis.get_major_formatter().format_ticks(places)]
             parts += [_room(tick.label1) for tick in axis.get_major_ticks(len(places))]
             parts += [axis.get_minor_formatter().format_ticks(list(axis.get_minorticklocs()))]
-            parts += [axis.get_label_text(), _room(axis.label), axis.labelpad]
+            parts += [_room(axis.label), axis.labelpad]
             parts += [axis.get_label_position()]
     return repr(parts)
 

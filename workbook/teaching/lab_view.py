@@ -120,7 +120,7 @@ class LabView:
         try:
             with progress(self._show_progress):
                 figure = lab.figure(lab.first)
-            self._put(Shown(self.first, png(figure), figure))
+            self.put(Shown(self.first, png(figure), figure))
         except Exception as error:
             self._fail(error)
             records.show(
@@ -234,12 +234,12 @@ class LabView:
 
     def _draw(self, state: State, job: Job) -> None:
         if state in self.remembered:
-            self._put(Shown(state, self.remembered[state], None))
+            self.put(Shown(state, self.remembered[state], None))
         else:
             figure = self.lab.figure(self.settings(state))
-            self._put(Shown(state, png(figure), figure))
+            self.put(Shown(state, png(figure), figure))
 
-    def _put(self, shown: Shown) -> None:
+    def put(self, shown: Shown) -> None:
         self.picture.value, self.shown, self.message.value = shown.picture, shown, ""
         if self.code.value:
             self.code.value = self._code()

@@ -22,6 +22,7 @@ from workbook.data.datasets.real import (
     wine,
 )
 from workbook.data.datasets.series import lagged, mackey_glass
+from workbook.data.datasets.variations import varied
 
 __all__ = [
     "breast_cancer",
@@ -44,6 +45,7 @@ __all__ = [
     "spirals",
     "stackloss",
     "sunspots",
+    "varied",
     "vehicle",
     "wave",
     "wine",

@@ -24,7 +24,7 @@ def _judge_units(units: Any) -> str | None:
         return f"{units} units are more than the five that you may use."
     xor = wb.Experiment(wb.datasets.xor(), hidden=(int(units),), split=None, epochs=100)
     share = share_solved(xor.run(runs=500, seed=0).final("accuracy", "train"))
-    return None if share >= 0.95 else f"With {units}, only {share:.0%} of 500 runs solve it."
+    return None if share >= 0.95 else f"With {units}, only {share:.1%} of 500 runs solve it."
 
 
 EXERCISES = [
@@ -61,8 +61,8 @@ EXERCISES = [
         right="too small to matter",
         why="A is better, but surely by less than we said we would care about.",
         wrong={
-            "holds": "The interval is clear of zero, but does it reach past the margin?",
-            "fails": "That needs an interval below zero, where B is the better one.",
+            "holds": "The interval is clear of zero, but does it lie past the margin?",
+            "fails": "That needs an interval below −2, where B is the better one.",
             "depends": "That needs two settings with different verdicts. Here there is one.",
             "undecided": "The interval is narrow enough to decide. Where does all of it lie?",
         },

@@ -1,6 +1,8 @@
 """Is the clinic fair? Deals cases to many ids, and tries the intended cure and the obvious ones.
 
-python benchmarks/clinic.py [IDS]
+python benchmarks/clinic.py [IDS [CHANGE ...]]
+
+A CHANGE is the start of a name in OBVIOUS. With none, all are tried.
 """
 
 import sys
@@ -24,9 +26,9 @@ OBVIOUS = {
 }
 
 
-def main(ids: int) -> None:
+def main(ids: int, changes: tuple[str, ...]) -> None:
     dealt, sick, cured = Counter(), 0, 0
-    cures = {name: Counter() for name in OBVIOUS}
+    cures = {name: Counter() for name in OBVIOUS if name.startswith(changes or "")}
     seconds = 0.0
     for number in range(ids):
         start = time.process_time()
@@ -37,9 +39,10 @@ def main(ids: int) -> None:
         dealt[fault] += 1
         # Doing nothing is against the rules. One more epoch is as good as nothing, and is trained.
         sick += not wb.check(case.cure, {"epochs": case.experiment.epochs + 1})
-        for name, change in OBVIOUS.items():
-            if wb.check(case.cure, change(case.experiment)):
-                cures[name][fault] += 1
+        for name, faults in cures.items():
+            if wb.check(case.cure, OBVIOUS[name](case.experiment)):
+                faults[fault] += 1
+        print(f"{number + 1} dealt, {sick} sick, {cured} cured", end="\r", file=sys.stderr)
     print(f"{ids} ids: {sick} are sick, and the intended cure passes for {cured}.")
     print(f"Dealing and marking a case takes {seconds / ids:.2f} CPU-seconds.")
     print(f"{len(dealt)} faults, each {min(dealt.values())} to {max(dealt.values())} times.")
@@ -49,4 +52,4 @@ def main(ids: int) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 200)
+    main(int(sys.argv[1]) if sys.argv[1:] else 200, tuple(sys.argv[2:]))

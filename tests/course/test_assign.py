@@ -164,9 +164,10 @@ def test_marking_runs_the_students_code_and_only_what_that_needs(assign):
     mine = source()
     answer = next(cell for cell in mine if "def share" in cell.source)
     answer.source = 'def share(runs):\n    return helper(runs)\nwb.check("welcome-share", share)'
-    mine.insert(mine.index(answer), nbformat.v4.new_code_cell("helper = lambda r: r / sizes[1]"))
+    added = "helper = lambda r: r / sizes[1]\ntweak(helper)\nrace = explore(sizes)\nrace.table()"
+    mine.insert(mine.index(answer), nbformat.v4.new_code_cell(added))
     plan = "\n".join(marker.to_run(mine, source()))
-    for needed in ("import numpy", "sizes = [1]", "sizes.append(2)", "helper =", "marking.mark("):
+    for needed in ("import numpy", "sizes = [1]", "sizes.append(2)", "tweak(", "marking.mark("):
         assert needed in plan
-    for skipped in ("train()", "wb.lab", "wb.check", "afterwards"):
+    for skipped in ("train()", "wb.lab", "wb.check", "explore", "afterwards"):
         assert skipped not in plan

@@ -20,22 +20,18 @@ pytestmark = pytest.mark.notebook
 MANUAL = (Path(__file__).parents[2] / "docs/teaching.md").read_text(encoding="utf-8")
 SECRET = "sesame 1993"
 RPROP, OWN, CLINIC = "14_rprop", "momentum", "clinic"
-STEP = """def next_step(step, gradient, last_gradient):
-    agree = np.sign(gradient) * np.sign(last_gradient)
-    return np.clip(step * np.select([agree > 0, agree < 0], [1.2, 0.5], 1), 1e-6, 50)
-"""
 RIGHT = {
-    "rprop-step": f'{STEP}\nwb.check("rprop-step", next_step)',
+    "rprop-step": wb.solution("rprop-step").code,
     "rprop-sprint": "sprinter = wb.Rprop(initial_step=1.0)",
     "rprop-frozen": 'cause = "b"',
 }
-# What each student writes in place of a right answer, and the one exercise that this costs.
+# What each student writes in place of right answers. Each slip costs its own exercise.
 SLIPS = {
-    "wrong": ("rprop-frozen", 'cause = "a"'),
-    "syntax": ("rprop-step", STEP.replace("):", ")")),
-    "endless": ("rprop-step", "def next_step(*given):\n    while True:\n        time.sleep(1)"),
-    "renamed": ("rprop-step", RIGHT["rprop-step"].replace("next_step", "my_step")),
-    "editor": ("rprop-frozen", 'cause = "c"'),
+    "editor": {"rprop-step": "def next_step(step:", "rprop-frozen": 'cause = "a"'},
+    "looper": {
+        "rprop-step": "import time\ndef next_step(*given):\n    while True:\n        time.sleep(1)",
+        "rprop-sprint": 'mine = wb.Rprop(initial_step=1.0)\nwb.check("rprop-sprint", mine)',
+    },
 }
 
 
@@ -73,7 +69,7 @@ def meddle(cells):
         if part_of(cell) == "test-rprop-frozen":
             cell.source, cell.metadata.tags = "pass", ["skip-execution"]
             cell.metadata.nbgrader.update(locked=False, points=9)
-        if part_of(cell) == "test-rprop-step":
+        if part_of(cell) == "test-rprop-sprint":
             cells.remove(cell)
         if "@wb.lab" in cell.source:
             cell.outputs = [new_output("display_data", {"text/plain": "a saved picture"})]
@@ -98,9 +94,8 @@ def course(tmp_path_factory, optional):
     setting, collecting, marking = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
     shell(setting.replace(r"ben\n", r"ben\ncy\ndee\n"), home)
     shell(collecting, course)
-    for student, (exercise, text) in SLIPS.items():
-        answers = RIGHT | {exercise: f"import time\n{text}"}
-        hand_in(course, student, RPROP, answers, *([meddle] if student == "editor" else []))
+    hand_in(course, "editor", RPROP, RIGHT | SLIPS["editor"], meddle)
+    hand_in(course, "looper", RPROP, RIGHT | SLIPS["looper"])
     noisy = "import sys\ndef step_length(a, b):\n    print('seen', a, file=sys.stderr)\n    return "
     hand_in(course, "cy", OWN, {"top-speed": f"{noisy}a / (1 - b)"})
     hand_in(course, "dee", OWN, {"top-speed": f"{noisy}a"})
@@ -136,10 +131,12 @@ def test_a_perfect_submission_gets_all_automatic_marks_and_a_blank_one_none(cour
 
 
 def test_a_slip_costs_its_exercise_and_no_other(course):
-    for student, (exercise, _) in SLIPS.items():
-        assert score(course, student, RPROP) == 2, student
+    for student, slips in SLIPS.items():
+        assert score(course, student, RPROP) == len(RIGHT) - len(slips)
         cells = {part_of(cell): cell for cell in marked(course, student, RPROP)}
-        assert cells[f"test-{exercise}"].outputs[0].output_type == "error"
+        for exercise in RIGHT:
+            kinds = [output.output_type for output in cells[f"test-{exercise}"].outputs]
+            assert ("error" in kinds) == (exercise in slips), (student, exercise)
 
 
 def test_an_own_exercise_is_marked_and_printing_costs_nothing(course):

@@ -33,7 +33,9 @@ class Statement:
     def binds(self) -> set[str]:
         """The global names that it gives a value."""
         symbols = self._scope.get_symbols()
-        return {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+        names = {s.get_name() for s in symbols if s.is_assigned() or s.is_imported()}
+        declared = (node.names for node in ast.walk(self.tree) if isinstance(node, ast.Global))
+        return names.union(*declared)
 
     @cached_property
     def uses(self) -> set[str]:

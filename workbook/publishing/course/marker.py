@@ -80,12 +80,13 @@ def restored(cells: Sequence[NotebookNode], source: Sequence[NotebookNode]) -> l
 
 
 def to_run(cells: Sequence[NotebookNode], source: Sequence[NotebookNode]) -> list[str]:
-    """For each cell, the code that marking runs: the student's own, and what that needs."""
+    """For each cell, the code that marking runs: the answers, the tests, and what these need."""
     given = {cell.source for cell in source}
     last_test = max((i for i, cell in enumerate(cells) if is_test(cell)), default=-1)
     plan = [""] * len(cells)
     code: list[Statement] = []
     wanted: list[Statement] = []
+    own: list[Statement] = []  # what the student wrote
     for index, cell in enumerate(cells[: last_test + 1]):
         if cell.cell_type != "code":
             continue
@@ -95,18 +96,32 @@ def to_run(cells: Sequence[NotebookNode], source: Sequence[NotebookNode]) -> lis
             plan[index] = cell.source  # so that the feedback shows the error
             continue
         code += parts
+        working = [part for part in parts if not _is_only_shown(part)]
         if is_test(cell):
             wanted += parts
-        elif "nbgrader" in cell.metadata or cell.source not in given:
-            wanted += [part for part in parts if not _is_only_shown(part)]
-        else:
-            wanted += [part for part in parts if part.is_import]
+        elif "nbgrader" in cell.metadata:
+            wanted += working
+        if cell.source not in given and not is_test(cell):
+            own += working
     modules = set().union(*(part.binds for part in code if part.is_import))
-    wanted += [part for part in code if part.changes & modules]  # as sys.path.append(...) does
+    for part in code:  # lines such as `%run mine.py` and `sys.path.append(...)` bind no name
+        if part.is_import or part.is_a(ast.Pass) or part.changes & modules:
+            wanted.append(part)
     needed = needed_by(wanted, code)
+    while more := _touching(needed, own):
+        needed = needed_by(needed | more, code)
     for index in {part.cell for part in needed}:
         plan[index] = joined(part for part in code if part.cell == index and part in needed)
     return plan
+
+
+def _touching(needed: set[Statement], own: Sequence[Statement]) -> set[Statement]:
+    """The student's other statements that mention something of theirs which is needed.
+
+    Any of them may change it in a way that no name shows, as `np.fill_diagonal(mine, 0)` does.
+    """
+    names = set().union(*(part.binds for part in own if part in needed and not part.is_import))
+    return {part for part in own if (part.uses | part.binds) & names} - needed
 
 
 def _is_only_shown(statement: Statement) -> bool:

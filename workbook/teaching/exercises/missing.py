@@ -52,7 +52,7 @@ def _judge_survey(steps: Any) -> str | None:
     elif "species" in inputs:
         advice = "The species is one number, and without hidden units that forces a straight line."
     else:
-        advice = "Flag the gaps before any other step fills them, and end with a scaling."
+        advice = "Flag the gaps before any other step fills them, and scale the bill lengths."
     return f"The mean test MSE is {error:,.0f}. {advice}"
 
 
@@ -90,10 +90,10 @@ EXERCISES = [
     Exercise(
         "missing-survey",
         _judge_survey,
-        solution=(wb.prepare.FlagMissing(), wb.prepare.OneHot(), wb.prepare.ZScore()),
+        solution=(wb.prepare.FlagMissing(), wb.prepare.ZScore(), wb.prepare.OneHot()),
         why="The missing bills were the longest, and the species have no order: both steps count.",
         hints=[
-            "You need one step for the gaps, one for the species, and wb.prepare.ZScore() last.",
+            "You need one step for the gaps, wb.prepare.ZScore(), and one step for the species.",
             "Which cure for gaps is safe when you do not know why they are there?",
         ],
         mistakes=[

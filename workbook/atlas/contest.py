@@ -52,6 +52,7 @@ class Rule:
     method: str = ""  # how it is put to the test, in words
     chapter: int | None = None
     recipes: tuple[str, ...] = RECIPES
+    tie_is_enough: bool = False  # for a rule that says only "as good as"
 
     def __repr__(self) -> str:
         return f"{self.id}: {self.statement} {self.method}".strip()
@@ -60,7 +61,9 @@ class Rule:
 REGISTERED: list[Rule] = []
 
 
-def rule(chapter: int, modern: bool = False) -> Callable[[Setup], Setup]:
+def rule(
+    chapter: int, modern: bool = False, tie_is_enough: bool = False
+) -> Callable[[Setup], Setup]:
     """Enter a function in the atlas. Its name gives the id, and its docstring the statement."""
 
     def register(setup: Setup) -> Setup:
@@ -68,7 +71,8 @@ def rule(chapter: int, modern: bool = False) -> Callable[[Setup], Setup]:
         statement, *method = (" ".join(paragraph.split()) for paragraph in paragraphs)
         recipes = RECIPES if modern else (CLASSIC,)
         id = setup.__name__.replace("_", "-")
-        REGISTERED.append(Rule(id, statement, setup, " ".join(method), chapter, recipes))
+        how = " ".join(method)
+        REGISTERED.append(Rule(id, statement, setup, how, chapter, recipes, tie_is_enough))
         return setup
 
     return register

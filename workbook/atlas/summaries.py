@@ -11,7 +11,7 @@ from scipy.stats import wilcoxon
 
 from workbook.analysis import verdicts
 from workbook.analysis.stats import p_value
-from workbook.analysis.verdicts import FAILS, HOLDS
+from workbook.analysis.verdicts import FAILS, HOLDS, SMALL
 from workbook.atlas import figures
 from workbook.atlas.cell import Cell, shown
 from workbook.atlas.contest import Rule
@@ -71,6 +71,8 @@ class Summary:
         """The tally in a word."""
         tables, counts = len(self.judged), self.counts
         holds, fails = counts.get(HOLDS, 0), counts.get(FAILS, 0)
+        if self.rule.tie_is_enough:
+            holds += counts.get(SMALL, 0)
         if tables < FEWEST_TABLES:
             return OPEN
         if holds >= tables / 2 and fails <= tables / 10:
@@ -87,7 +89,8 @@ class Summary:
         if not np.isnan(self.p):
             p = p_value(self.p)
             test = f"Wilcoxon's test across tables, p {p if p.startswith('<') else '= ' + p}"
-        return f"{self.tally.capitalize()}. Median lead {self.effect} ({test})."
+        line = f"{self.tally.capitalize()}. Median lead {self.effect} ({test})."
+        return f"{line} A tie is all that this rule needs." if self.rule.tie_is_enough else line
 
     def table(self) -> Table:
         rows = []

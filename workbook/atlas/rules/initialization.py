@@ -38,7 +38,7 @@ def large_weights_saturate(bench: Bench) -> Contest:
     )
 
 
-@rule(chapter=12)
+@rule(chapter=12, tie_is_enough=True)
 def fanin_range_good(bench: Bench) -> Contest:
     """Weights in ±1/√fan-in are a good start, even beside the best fixed range.
 

@@ -111,9 +111,9 @@ def test_pages_stay_until_they_are_deleted_and_solutions_until_a_rebuild(
     write(course / "x.ipynb", "# Left alone")
 
     how = ["--solutions", "--repo", "https://example.org/a/b"]
-    assert main(["site", str(book), *map(str, sorted(course.iterdir())), *how]) == 0
+    assert main(["site", str(book), str(course), *how]) == 0
     assert answer in words(book / "chapters/one.html")
-    assert "secret" in (book / "chapters/one.ipynb").read_text("utf-8")
+    assert "secret" in (book / "_downloads/one.ipynb").read_text("utf-8")
     for file in ("chapters/one.html", "claims.html"):
         assert 'href="https://mybinder.org/v2/git/' in (book / file).read_text("utf-8")
 

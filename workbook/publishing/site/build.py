@@ -97,7 +97,7 @@ def _write_sources(
 
 def _notebook(page: Page, repo: str | None) -> nbformat.NotebookNode:
     """The page's cells, with the ways to a kernel filled in."""
-    file = quote(f"{Path(page.name).name}.ipynb")
+    file = quote(f"../{shelf.download_of(page.name)}")
     ways = f'<a download="{escape(page.file)}" href="{file}">download the notebook</a>'
     if repo:
         address = escape(binder.link(repo, page.place))

@@ -42,10 +42,11 @@ def finish() -> None:
     for shown in list(shell.user_ns["Out"].values()):
         if isinstance(shown, Outcome):
             e = shown.exercise
-            facts: dict[str, Any] = {"hints": list(e.hints), "why": e.why, "replies": {}}
+            hints = [e.hints] if isinstance(e.hints, str) else list(e.hints)
+            facts: dict[str, Any] = {"hints": hints, "why": e.why, "replies": {}}
             if e.mistakes and all(isinstance(word, str) for word in (e.solution, *e.mistakes)):
                 words = sorted([e.solution, *e.mistakes])
-                facts["replies"] = {word: e.judge(word) for word in words}
+                facts["replies"] = {word: e.fault_in(word) for word in words}
             if os.environ["WORKBOOK_SOLUTIONS"] == "1":
                 facts["code"] = e.solution_code
             records.show(records.record("answers", e.id, None, **facts))

@@ -86,7 +86,7 @@ def _make(
         files = _store_pictures(json.dumps(cells), Path(scratch), folder)
     name, lecture = page_name(path), outline(chapter)
     download = _for_download(execute.read(path), options.solutions)
-    folder.write(f"{name}.ipynb", nbformat.writes(download).encode())
+    folder.write(shelf.download_of(name), nbformat.writes(download).encode())
     used = [*map(Path, chapter.records("used")[0]["paths"]), *converter.used]
     page = Page(
         name,
@@ -100,7 +100,7 @@ def _make(
         place=binder.place(path),
         first_lab=next(iter(converter.labs), ""),
         solutions=options.solutions,
-        files=[*files, f"{name}.ipynb"],
+        files=[*files, shelf.download_of(name)],
         states=[[lab["name"], lab["states"]] for lab in labs],
         source=source,
         code=code,

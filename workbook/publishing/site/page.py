@@ -81,11 +81,11 @@ class Converter:
         folded = cell.metadata.pop("jupyter", {}).get("source_hidden")
         if any(answers["replies"] for answers in checked) and re.fullmatch(_STUB, source):
             tags.add("remove-input")  # the buttons take its place
-        elif folded or source.startswith(("@wb.figure", "@wb.lab")):
+        elif folded or found["prediction"] or source.startswith(("@wb.figure", "@wb.lab")):
             tags.add("hide-input")
         cell.metadata["tags"] = sorted(tags)
 
-        only_asks = found["prediction"] and not cell.outputs
+        only_asks = source.startswith("wb.prediction(") and not cell.outputs
         following = [parts.prediction(record) for record in found["prediction"]]
         if self.solutions:
             following += map(parts.solution, checked)
@@ -101,7 +101,7 @@ class Converter:
         if kind == "prediction" or (WIDGET in data and has_own_widget):
             return None
         if kind == "lab":
-            drawn = states.pop(0)
+            drawn = states.pop(0) if states else {"shows": [], "states": None}
             still = pictures.store_as_webp(b64decode(data["image/png"]), self.folder)
             html = parts.lab(record, still, drawn, self.folder)
             if drawn["states"]:

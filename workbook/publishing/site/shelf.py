@@ -50,6 +50,11 @@ def page_name(notebook: Path) -> str:
     return "chapters/" + re.sub(r"[^\w-]", "-", notebook.stem)
 
 
+def download_of(name: str) -> str:
+    """Not beside the page, where a site built into the course's own folder has the original."""
+    return f"_downloads/{Path(name).name}.ipynb"
+
+
 def put(page: Page, folder: Folder) -> None:
     folder.write(file_of(page.name), json.dumps(asdict(page)).encode())
 

@@ -202,6 +202,7 @@
         if (chosen[number] === first) address.searchParams.delete(key);
         else address.searchParams.set(key, names[chosen[number]]);
       });
+      address.searchParams.sort(); // one state, one link
       address.hash = this.box.id;
       try {
         history.replaceState(history.state, "", address);

@@ -70,7 +70,7 @@ OWN = [
         "pick = wb.Exercise.choice('pick', 'b', 'As b.', {'a': 'Not a.'}, ['Think.'])"
     ),
     new_code_cell("letter = ...\n\nwb.check(pick, letter)"),
-    new_code_cell("import ipywidgets\nipywidgets.Button()"),
+    new_code_cell("uploaded = wb.upload()"),
     new_code_cell("""%%html\n<a href="07_scaling.ipynb">More</a> <a href="gone.ipynb">Gone</a>"""),
     new_code_cell("print('the answer is' + ' 42')", metadata={"tags": ["solution"]}),
 ]

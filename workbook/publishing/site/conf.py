@@ -58,6 +58,8 @@ def setup(app: Any) -> None:
 def _prepare_page(app: Any, name: str, template: str, context: dict[str, Any], tree: Any) -> None:
     if "pagetitle" in context:  # the theme prints it as it is
         context["pagetitle"] = escape(context["pagetitle"])
+    # Without an icon, a browser asks for one at the server's root, outside the site.
+    context["metatags"] = context.get("metatags", "") + '<link rel="icon" href="data:,">'
     if tree is not None:
         words = re.findall(r"\w+", re.sub(r"<[^<>]*>|-", "", tree.astext()).lower())
         _counts[name] = Counter(word for word in words if len(word) < 30)

@@ -21,6 +21,7 @@ from workbook.teaching.records import MIME
 WIDGET = "application/vnd.jupyter.widget-view+json"
 PICTURES = (".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp")
 _EMBEDDED = r"<img [^>]*?(?P<source>data:image/png;base64,(?P<png>[\w+/=]+))[^>]*>"
+_FOR_JUPYTER = r'(?s)<(p|span) class="jupyter-only">.*?</\1>'
 _STUB = r"\w+ = \.\.\..*\s+wb\.check\([^()]*\)"
 
 
@@ -97,7 +98,7 @@ class Converter:
             # Warnings name files on the lecturer's machine.
             return None if output.get("name") == "stderr" else output
         data, record = output.data, output.data.pop(MIME, {})
-        kind, html = record.get("kind"), data.get("text/html", "")
+        kind, html = record.get("kind"), re.sub(_FOR_JUPYTER, "", data.get("text/html", ""))
         if kind == "prediction" or (WIDGET in data and has_own_widget):
             return None
         if kind == "lab":

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numpy as np
-from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
@@ -57,11 +56,19 @@ def _boundaries(runs: Runs, some: Dataset, ax: Axes) -> None:
             aspect="auto",
             interpolation="bilinear",
         )
-    lines = [line for o in outputs for line in contour_generator(xs, ys, o).lines(0.5)]
-    _faint(lines, "a network's boundary", ax)
+        _faint(_halfway_lines(xs, ys, outputs, ax), "a network's boundary", ax)
     _classes(some.x, some, ax)
     ax.set(xlim=limits[:2], ylim=limits[2:], xticks=[], yticks=[])
     ax.set(xlabel=_with_range(some.inputs[0], xs), ylabel=_with_range(some.inputs[1], ys))
+
+
+def _halfway_lines(xs: Array, ys: Array, outputs: Array, ax: Axes) -> list[Array]:
+    """Where each map is 0.5. Thirty calls of `contour` are slow, so it gets one long map."""
+    with_gaps = np.pad(outputs, [(0, 0), (0, 1), (0, 0)], constant_values=np.nan)
+    x, y = np.meshgrid(xs, np.tile(np.append(ys, ys[-1]), len(outputs)))
+    contours = ax.contour(x, y, with_gaps.reshape(x.shape), [0.5])
+    contours.remove()
+    return list(contours.allsegs[0])
 
 
 def _curves(runs: Runs, some: Dataset, ax: Axes) -> None:
@@ -83,7 +90,8 @@ def _disputed_patterns(runs: Runs, some: Dataset, ax: Axes) -> None:
     places[:, : len(lengths)] = (sides * lengths)[:, :2]
 
     wrong = (runs.predict(some) != some.t).mean(axis=0)
-    ax.scatter(*places.T, s=160 * wrong, facecolors="none", edgecolors=ink(), linewidths=0.7)
+    x, y = places.T
+    ax.scatter(x, y, s=160 * wrong, facecolors="none", edgecolors=ink(), linewidths=0.7)
     ring = Line2D([], [], color=ink(), marker="o", markerfacecolor="none", linestyle="")
     explain(ax, "larger: more networks err", ring)
     _classes(places, some, ax)
@@ -95,8 +103,8 @@ def _answers_against_targets(runs: Runs, some: Dataset, ax: Axes) -> None:
     targets = some.coded_targets()[:, 0]
     answers = runs.outputs(some)[~runs.diverged, :, 0]
     if len(answers):
-        looks = {"color": "C0", "alpha": 0.4, "linewidth": 1, "label": "lowest to highest answer"}
-        ax.vlines(targets, answers.min(axis=0), answers.max(axis=0), **looks)
+        low, high, label = answers.min(axis=0), answers.max(axis=0), "lowest to highest answer"
+        ax.vlines(targets, low, high, color="C0", alpha=0.4, linewidth=1, label=label)
         ax.plot(targets, np.median(answers, axis=0), ".", color="C0", markersize=4)
     limits = span(targets, 0.1)
     ax.plot(limits, limits, ":", color=ink(), linewidth=1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbook.data import prepare, present
@@ -14,6 +15,7 @@ from workbook.optimizers.conjugate import ScaledConjugateGradient
 from workbook.optimizers.delta_bar_delta import DeltaBarDelta
 from workbook.optimizers.descent import Descent
 from workbook.optimizers.genetic import Genetic
+from workbook.optimizers.objective import Optimizer
 from workbook.optimizers.quickprop import Quickprop
 from workbook.optimizers.rates import Annealed
 from workbook.optimizers.rprop import Rprop
@@ -24,7 +26,7 @@ from workbook.training.stopping import EarlyStopping
 EPOCHS = [0, 1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 1000]
 
 # Each optimizer as a function of its rate, and the rate that it gets under "usual".
-WITH_A_RATE = {
+WITH_A_RATE: dict[str, tuple[Callable[[float], Optimizer], float]] = {
     "descent": (Descent, 0.3),
     "momentum": (lambda rate: Descent(rate, momentum=0.9), 0.3),
     "annealed": (Annealed, 1.0),
@@ -32,13 +34,13 @@ WITH_A_RATE = {
     "Adam": (Adam, 0.03),
     "Quickprop": (Quickprop, 1.0),
 }
-WITHOUT_A_RATE = {
+WITHOUT_A_RATE: dict[str, Optimizer] = {
     "RPROP": Rprop(),
     "conjugate gradient": ScaledConjugateGradient(),
     "swarm": Swarm(),
     "genetic": Genetic(),
 }
-STARTS = {
+STARTS: dict[str, init.Initializer] = {
     "by fan-in": init.FanIn(),
     "Glorot": init.Glorot(),
     "He": init.He(),
@@ -61,7 +63,7 @@ PRESENTATIONS = {
     "nearest next": present.Delta(),
     "outliers dropped": present.BimodalRemoval(),
 }
-LOSSES = {
+LOSSES: dict[str, losses.AnyLoss] = {
     "squared": losses.Squared(),
     "Huber": losses.Huber(0.2),
     "capped": losses.Capped(0.7),

@@ -23,7 +23,8 @@ def _judge_and(unit: Any) -> str | None:
         return None
     cure = "Move the line." if miss >= 0.5 else "The line is well placed, but the step is too soft."
     given = tuple(INPUTS[worst].tolist())
-    return f"For {given} the output is {o[worst]:.2f} and the target is {AND[worst]}. {cure}"
+    shown = np.ceil(1000 * miss) / 1000  # upwards, so that a miss of 0.1003 does not read as 0.1
+    return f"For {given} the output misses its target {AND[worst]} by {shown:g}. {cure}"
 
 
 def tanh_deltas(delta_out: Array, W2: Array, h: Array) -> Array:

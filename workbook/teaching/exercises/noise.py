@@ -92,7 +92,8 @@ def _judge_dose(noise: Any) -> str | None:
         if noise.sd < 0.25
         else "The noise is blurring the wave itself."
     )
-    return f"The median test MSE is {test:.3f}, and on the training patterns {train:.3f}. {why}"
+    found = f"The median test MSE is {test:.3f}, which is not below 0.23."
+    return f"{found} On the training patterns it is {train:.3f}. {why}"
 
 
 EXERCISES = [

@@ -61,7 +61,8 @@ def _judge_decay(decay: Any) -> str | None:
     train, validation = (np.sqrt(runs.final("mse", p).mean()) for p in ("train", "validation"))
     if validation < 390:
         return None
-    found = f"The error is {train:.0f} g in training and {validation:.0f} g in validation."
+    found = f"The error is {validation:.0f} g in validation, not under 390."
+    found += f" In training it is {train:.0f} g."
     if train < 0.7 * validation:
         return f"{found} So wide a gap means that the networks still learn the noise."
     return f"{found} Both are high: the weights are held so tightly that the networks underfit."

@@ -88,7 +88,9 @@ def _judge_thrift(order: Any) -> str | None:
             "that is too rough for this rate."
         )
     median = np.median(runs.cost_to_goal("presentations"))
-    return None if median <= 5000 else f"The runs arrive, but after {median:,.0f} presentations."
+    if median <= 5000:
+        return None
+    return f"The runs arrive, but after {median:,g} presentations, which is more than 5,000."
 
 
 EXERCISES = [

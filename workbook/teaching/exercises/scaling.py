@@ -54,7 +54,7 @@ def _judge_repair(repair: Any) -> str | None:
         advice = f"The inputs reach {np.abs(x).max():.0f}, which saturates the hidden units."
     else:
         advice = "Inputs or targets span too narrow a range to be learnt in 100 epochs."
-    return f"The median test MSE is {error:,.0f}. {advice}"
+    return f"The median test MSE is {error:,.0f}, which is not under 250,000. {advice}"
 
 
 EXERCISES = [

@@ -53,7 +53,10 @@ def forest(by_recipe: Mapping[str, Sequence[Cell]]) -> Figure:
         if ratio:
             _label_factors(ax, *limits)
         unit = "" if ratio else " in points"
-        ax.set_xlabel(f"lead{unit}, with the {recipe} recipe")
+        if list(by_recipe) == [CLASSIC]:
+            ax.set_xlabel(f"lead of the praised method{unit}")
+        else:
+            ax.set_xlabel(f"lead{unit}, {recipe} recipe")
     return figure
 
 

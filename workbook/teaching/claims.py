@@ -117,9 +117,10 @@ class Claim:
         if self.in_atlas is None:
             return []
         lines = [f"In the atlas: {atlas.RULES[self.id].statement}"]
-        for summary in self.in_atlas.summaries():
-            lines.append(f"{summary.recipe.capitalize()} recipe: {summary.line}")
-        return lines
+        summaries = self.in_atlas.summaries()
+        if len(summaries) == 1:
+            return [*lines, summaries[0].line]
+        return lines + [f"{s.recipe.capitalize()} recipe: {s.line}" for s in summaries]
 
     def _atlas_html(self) -> str:
         if self.in_atlas is None:

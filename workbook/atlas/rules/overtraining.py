@@ -1,5 +1,7 @@
 """Chapter 10: overtraining, and remedies for little data."""
 
+from dataclasses import replace
+
 import numpy as np
 
 import workbook as wb
@@ -46,17 +48,24 @@ def early_stopping_helps(bench: Bench) -> Contest:
     )
 
 
+def _validation_error_rate(runs: wb.Runs) -> Array:
+    return 1 - runs.final("accuracy", "validation")
+
+
 @rule(chapter=10, modern=True)
 def fewer_weights_for_little_data(bench: Bench) -> Contest:
     """With little data, a network with fewer weights has the lower test error.
 
-    Forty patterns are trained to the end. The tuner chooses 1, 2 or 4 hidden units, against 16.
+    Forty patterns are trained to the end. The tuner chooses 1, 2, 4 or 8 hidden units, against 16.
     """
+    measure = unseen_error(bench)
+    if bench.data.classes:  # the MSE would choose a network too small to be sure of anything
+        measure = replace(measure, guide=_validation_error_rate, tuned_as="error rate")
     scarce = bench.to_the_end.but(prepare=[bench.few, *DEFAULT])
     return Contest(
-        Rival("few units", scarce, {"hidden": {1: (1,), 2: (2,), 4: (4,)}}),
+        Rival("few units", scarce, {"hidden": {1: 1, 2: 2, 4: 4, 8: 8}}),
         Rival("16 units", scarce.but(hidden=(16,))),
-        unseen_error(bench),
+        measure,
     )
 
 

@@ -91,6 +91,7 @@ def test_an_awkward_template_gives_a_sound_deck(spoil, tmp_path):
         (r"1/\frac{a}{b}", "1/(a/b)"),
         (r"\frac{a}{b}^2", "(a/b)²"),
         (r"{a + b}^2", "(a + b)²"),
+        (r"\begin{cases} a & b \\ c & d \end{cases} + e", "{a b; c d} + e"),
         (r"\frac{1}{", r"\frac{1}{"),
     ],
 )

@@ -62,7 +62,8 @@ def figures(options: Namespace) -> int:
     first = f"{in_kernel(KERNEL)}.record_states({wanted!r})"
     if options.theme in themes.WIDESCREEN:
         first += f"; {in_kernel(KERNEL)}.shape_exports(9 / 16, 9 / 16)"
-    made, controls = {}, {}
+    made = {}
+    controls: dict[str, list[str]] = {}
     with Folder(options.folder, "figures", options.force) as folder:
         for chapter in execute_all(paths, settings, first=first):
             if not chapter.failure:

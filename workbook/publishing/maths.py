@@ -87,6 +87,8 @@ def _row(node: Element) -> str:
         elif _is_operator(child):
             text = f" {text}" if after[:1] == "(" and len(child) == 0 else f" {text} "
         line += text
+    if visible[:1] == ["{"] and node[-1].tag == "mtable":  # cases, whose end must show on one line
+        line = line.rstrip() + "}"
     return line.strip() if len(node) > 1 or node.tag == "math" else line
 
 

@@ -76,6 +76,8 @@ def _records(chapter: Executed, *kinds: str) -> list[dict[str, Any]]:
 
 
 def _predictions(chapter: Executed, cells: list[int], prose: list[Block]) -> list[Question]:
+    # What stands before an exercise does not lead up to a question after it.
+    cells = [*cells, *(block.cell for block in prose if _EXERCISE.match(block.text))]
     asked = []
     for index, block in enumerate(prose):
         if _PREDICT.match(block.text):

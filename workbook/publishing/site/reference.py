@@ -67,7 +67,7 @@ def _call(name: str, function: Any) -> str:
     for p in inspect.signature(function).parameters.values():
         if p.kind is p.KEYWORD_ONLY and not any(a.startswith("*") for a in arguments):
             arguments.append("*")
-        stars = {p.VAR_POSITIONAL: "*", p.VAR_KEYWORD: "**"}.get(p.kind, "")
+        stars = {"VAR_POSITIONAL": "*", "VAR_KEYWORD": "**"}.get(p.kind.name, "")
         default = "" if p.default is p.empty else f"={code(p.default)}"
         default = re.sub("<factory>|Ellipsis", "...", default)
         if p.name != "self":

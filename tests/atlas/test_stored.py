@@ -1,0 +1,105 @@
+"""The stored results are whole, and are what the present code gives."""
+
+import re
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import workbook as wb
+from workbook.atlas import RULES, Bench, fingerprint, store
+from workbook.atlas.bench import Pilot
+from workbook.atlas.protocol import Choice, Protocol
+
+CHAPTERS = Path(__file__).parents[2] / "chapters"
+STALE = "The stored results are stale. Run: python -m workbook.atlas {}"
+each_rule = pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
+
+
+class Replay(Protocol):
+    """Trains a stored cell again with its stored goals and settings, and so without the tuner.
+
+    Rounding differs between processors, and could tip the tuner's choice between two near equals.
+    """
+
+    def __init__(self, cell):
+        bench = Bench(wb.atlas.panel()[cell.table], cell.recipe)
+        bench.pilot = Pilot(**cell.settings["pilot"])
+        super().__init__(bench, cell.runs, cell.settings["seed"])
+        self.chosen = {rival["name"]: rival["chosen"] for rival in cell.settings["rivals"]}
+
+    def choice(self, rival, measure):
+        return Choice(self.chosen[rival.name])
+
+
+def agree(stored, fresh):
+    """On the same seed, only a run that rounding sends another way can move the estimate."""
+    scale = np.log if stored.ratio else float
+    room = (scale(stored.high) - scale(stored.low)) / 2
+    return abs(scale(fresh.estimate) - scale(stored.estimate)) <= room + 1e-3
+
+
+def test_there_are_enough_rules_and_each_is_a_claim_of_its_chapter():
+    old = [rule for rule in RULES.values() if rule.chapter <= 14]
+    assert len(old) >= 30 and sum("modern" in rule.recipes for rule in old) >= 12
+    assert {rule.chapter for rule in old} == {2, *range(5, 15)}
+    for rule in RULES.values():
+        (chapter,) = CHAPTERS.glob(f"{rule.chapter:02}_*.ipynb")
+        assert f'\\"{rule.id}\\"' in chapter.read_text(encoding="utf-8"), rule.id
+
+
+def test_no_file_is_left_from_a_rule_that_has_gone():
+    assert {file.stem for file in store.FOLDER.iterdir()} == set(RULES)
+
+
+@each_rule
+def test_a_rule_has_a_cell_for_every_table_and_recipe(rule):
+    assert not store.is_stale(rule), STALE.format(rule.id)
+    cells = store.load(rule)
+    wanted = [(recipe, table) for recipe in rule.recipes for table in wb.atlas.panel()]
+    assert [(cell.recipe, cell.table) for cell in cells] == wanted
+    for cell in cells:
+        if not cell.applies:  # by the rule's own condition, and not by an error of the library
+            assert re.match("It |Its |No input |No value ", cell.evidence), cell
+            continue
+        assert cell.runs == 100 and cell.low <= cell.estimate <= cell.high
+        least, most = cell.too_small
+        assert cell.verdict != "holds" or cell.low >= most
+        assert cell.verdict != "fails" or cell.high <= least
+        assert cell.verdict != "too small to matter" or least <= cell.low <= cell.high <= most
+
+
+@each_rule
+def test_the_cheapest_cell_of_a_rule_comes_out_as_stored(rule):
+    for recipe in rule.recipes:
+        judged = wb.atlas.summary(rule.id, recipe).judged
+        stored = min(judged, key=lambda cell: len(wb.atlas.panel()[cell.table]))
+        fresh = Replay(stored).cell(rule, stored.table)
+        assert agree(stored, fresh), f"{STALE.format(rule.id)}\n{stored}\n{fresh}"
+
+
+@pytest.mark.parametrize(
+    ("rule", "table"), [("momentum-speeds-up", "cars"), ("rate-by-fanin", "penguins_mass")]
+)
+def test_a_cell_comes_out_as_stored_with_its_pilot_and_its_tuning(rule, table):
+    (stored,) = (cell for cell in wb.atlas.results(rule) if cell.table == table)
+    fresh = wb.atlas.try_rule(rule, wb.atlas.panel()[table])
+    assert fresh.settings["pilot"] == pytest.approx(stored.settings["pilot"], rel=0.05)
+    assert fresh.settings["rivals"] == stored.settings["rivals"]
+    assert agree(stored, fresh), STALE.format(rule)
+
+
+def test_a_changed_method_is_noticed(monkeypatch):
+    stored = wb.atlas.summary("cleverer-optimizer-pays").cells[0]
+    monkeypatch.setattr(wb.Rprop, "operations", 500)
+    assert not agree(stored, Replay(stored).cell(RULES[stored.rule], stored.table))
+
+
+def test_the_fingerprint_follows_the_code_and_the_protocol_but_not_the_words(monkeypatch):
+    rule = RULES["rprop-faster"]
+    before = fingerprint.of_rule(rule)
+    assert fingerprint.of_rule(replace(rule, statement="Other words.")) == before
+    assert fingerprint.of_rule(replace(rule, setup=RULES["rate-by-fanin"].setup)) != before
+    monkeypatch.setattr("workbook.atlas.bench.TIGHT", 0.98)
+    assert fingerprint.of_rule(rule) != before

@@ -28,6 +28,7 @@ def measure(browser: Browser, address: str) -> tuple[int, list[float]]:
     """The bytes of a page with all its pictures, and the milliseconds of a move in each lab."""
     with browser.new_context(viewport=driver.LAPTOP) as context:
         page = context.new_page()
+        page.set_default_timeout(1000 * driver.PATIENCE)
         page.goto(address)
         page.evaluate("for (const image of document.images) image.loading = 'eager'")
         page.wait_for_load_state("networkidle")

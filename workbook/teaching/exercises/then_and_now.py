@@ -79,7 +79,7 @@ EXERCISES = [
             "In the lab, which pairs of unit and start keep the line level?",
             "ReLU alone is not enough. Try wb.init.He() with it.",
         ],
-        mistakes=[{"activation": "relu"}],
+        mistakes=[{"activation": "relu"}, {"hidden": 8}],
     ),
     Exercise.choice(
         "modern-dead",

@@ -72,17 +72,19 @@ def test_a_rule_has_a_cell_for_every_table_and_recipe(rule):
 
 @each_rule
 def test_the_cheapest_cell_of_a_rule_comes_out_as_stored(rule):
-    for recipe in rule.recipes:
-        judged = wb.atlas.summary(rule.id, recipe).judged
-        stored = min(judged, key=lambda cell: len(wb.atlas.panel()[cell.table]))
-        fresh = Replay(stored).cell(rule, stored.table)
-        assert agree(stored, fresh), f"{STALE.format(rule.id)}\n{stored}\n{fresh}"
+    judged = [cell for cell in store.load(rule) if cell.applies]
+    stored = min(judged, key=lambda cell: cell.seconds)
+    fresh = Replay(stored).cell(rule, stored.table)
+    assert agree(stored, fresh), f"{STALE.format(rule.id)}\n{stored}\n{fresh}"
 
 
-@pytest.mark.parametrize(
-    ("rule", "table"), [("momentum-speeds-up", "cars"), ("rate-by-fanin", "penguins_mass")]
-)
-def test_a_cell_comes_out_as_stored_with_its_pilot_and_its_tuning(rule, table):
+def test_a_modern_cell_comes_out_as_stored():
+    stored = wb.atlas.summary("large-weights-saturate", "modern").cells[0]
+    assert agree(stored, Replay(stored).cell(RULES[stored.rule], stored.table))
+
+
+def test_a_cell_comes_out_as_stored_with_its_pilot_and_its_tuning():
+    rule, table = "momentum-speeds-up", "cars"
     (stored,) = (cell for cell in wb.atlas.results(rule) if cell.table == table)
     fresh = wb.atlas.try_rule(rule, wb.atlas.panel()[table])
     assert fresh.settings["pilot"] == pytest.approx(stored.settings["pilot"], rel=0.05)

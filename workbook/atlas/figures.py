@@ -76,7 +76,7 @@ def verdict_map(rows: Sequence[Sequence[Cell]]) -> Figure:
     for first, *_ in rows:
         names.append(first.rule if first.recipe == CLASSIC else f"{first.rule} ({first.recipe})")
     _label_rows(ax, names)
-    ax.set_xticks(range(len(tables)), tables, rotation=45, ha="right", rotation_mode="anchor")
+    ax.set_xticks(range(len(tables)), tables, rotation=90, parse_math=False)
     ax.tick_params(axis="x", labelsize="x-small")
     ax.set(xlim=(-0.6, len(tables) - 0.4), ylim=(len(rows) - 0.4, -0.6))
     ax.set(xlabel="table", ylabel="rule")

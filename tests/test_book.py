@@ -67,7 +67,9 @@ def test_a_chapter_is_stored_without_outputs(chapter):
     assert "widgets" not in notebook.metadata
 
 
-@pytest.mark.parametrize("chapter", [c for c in CHAPTERS[1:] if "playground" not in c.name], ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "chapter", [c for c in CHAPTERS[1:] if "playground" not in c.name], ids=lambda path: path.stem
+)
 def test_a_chapter_has_all_its_parts(chapter):
     assert len(named(chapter, "lab")) >= 2
     assert len(named(chapter, "check")) >= 3

@@ -7,7 +7,6 @@
 """
 
 from importlib import import_module as _import
-from pathlib import Path as _Path
 from typing import Any as _Any
 
 from workbook import moved as _moved
@@ -24,9 +23,12 @@ from workbook.nn.activations import Activation
 from workbook.nn.network import Network
 from workbook.optimizers import surfaces
 from workbook.optimizers.adam import Adam
+from workbook.optimizers.conjugate import ScaledConjugateGradient
 from workbook.optimizers.delta_bar_delta import DeltaBarDelta
 from workbook.optimizers.descent import Descent
 from workbook.optimizers.genetic import Genetic
+from workbook.optimizers.one_run import one_run
+from workbook.optimizers.quickprop import Quickprop
 from workbook.optimizers.rates import Annealed, RaiseOrLower, RateByFanIn
 from workbook.optimizers.rprop import Rprop
 from workbook.optimizers.swarm import Swarm
@@ -34,7 +36,7 @@ from workbook.training.stopping import Decision, EarlyStopping, Goal
 
 _moved.forward_old_names()
 
-# These need SciPy, pandas, matplotlib or ipywidgets, so they load when they are first used.
+# Most of these need SciPy, pandas, matplotlib or ipywidgets, so they load when they are first used.
 _MODULES = {"plots": "plots", "stats": "analysis.stats", "atlas": "atlas"}
 _NAMES = {
     "Choice": "teaching.controls",
@@ -43,33 +45,23 @@ _NAMES = {
     "advice": "own_data.advice",
     "check": "teaching.checking",
     "claim": "teaching.claims",
+    "clinic": "teaching.clinic",
     "figure": "teaching.figures",
     "higher": "analysis.evidence",
     "lab": "teaching.labs",
+    "load": "experiments.saving",
     "lower": "analysis.evidence",
+    "playground": "own_data.playground",
+    "prediction": "teaching.predictions",
+    "rank": "experiments.ranking",
     "read_table": "own_data.reading",
     "scoreboard": "teaching.checking",
     "solution": "teaching.checking",
     "source": "teaching.source",
     "study": "own_data.study",
+    "tune": "experiments.tuning",
     "upload": "own_data.upload",
 }
-_ARRIVING = {
-    "Quickprop": "optimizers.quickprop",
-    "ScaledConjugateGradient": "optimizers.conjugate",
-    "one_run": "optimizers.one_run",
-    "tune": "experiments.tuning",
-    "rank": "experiments.ranking",
-    "load": "experiments.saving",
-    "prediction": "teaching.predictions",
-    "playground": "own_data.playground",
-    "clinic": "teaching.clinic",
-}
-for _name, _module in _ARRIVING.items():
-    _path = _Path(__file__).parent.joinpath(*_module.split("."))
-    if _path.is_dir() or _path.with_suffix(".py").exists():
-        _NAMES[_name] = _module
-
 
 __all__ = [
     "Activation",
@@ -88,16 +80,19 @@ __all__ = [
     "InOrder",
     "KFold",
     "Network",
+    "Quickprop",
     "RaiseOrLower",
     "RateByFanIn",
     "Rprop",
     "Runs",
+    "ScaledConjugateGradient",
     "Swarm",
     "base_seed",
     "compare",
     "datasets",
     "init",
     "loss",
+    "one_run",
     "prepare",
     "present",
     "surfaces",

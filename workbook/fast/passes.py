@@ -58,7 +58,7 @@ class Layer:
     """The arrays of one layer, each (runs, units, patterns)."""
 
     def __init__(self, f: Activation, matrix: Array, gradient: Array, spare: Array, last: bool):
-        runs, units, patterns = *matrix.shape[:2], spare.shape[-1]
+        runs, units, patterns = len(matrix), matrix.shape[1], spare.shape[-1]
         self.f, self.twin = f, twin_of(f, matrix.dtype)
         self.matrix, self.gradient = matrix, gradient  # (runs, units, inputs + 1)
         self.back = matrix[..., :-1].mT  # Wᵀ

@@ -32,7 +32,7 @@ def main() -> None:
             "patterns": experiment(10 * patterns, epochs=epochs, **settings).run,
             "epochs": experiment(patterns, epochs=10 * epochs, **settings).run,
         }
-        times = {name: seconds(job, repeats=3) for name, job in jobs.items()}
+        times = dict(zip(jobs, seconds(list(jobs.values()), rounds=3), strict=True))
         for name, job in jobs.items():
             tracemalloc.start()
             job()
@@ -40,10 +40,8 @@ def main() -> None:
             tracemalloc.stop()
             ratio = times[name] / times["(base)"]
             print(f"| {way} | {name} | {times[name]:.2f} s | {ratio:.1f}× | {peak:.0f} MB |")
-    ours, numpy = (
-        seconds(partial(subprocess.run, [sys.executable, "-c", f"import {name}"], check=True), 10)
-        for name in ("workbook", "numpy")
-    )
+    commands = ([sys.executable, "-c", f"import {name}"] for name in ("workbook", "numpy"))
+    ours, numpy = seconds([partial(subprocess.run, command, check=True) for command in commands])
     print(f"\n`import workbook` takes {ours / numpy:.2f}× as long as `import numpy`.")
 
 

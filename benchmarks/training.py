@@ -47,14 +47,19 @@ def workloads() -> dict[str, wb.Experiment]:
     }
 
 
-def seconds(job: Callable[[], Any], repeats: int = 5) -> float:
-    """The best of several calls. The first, in which JAX compiles, is not counted."""
-    times = []
-    for _ in range(1 + repeats):
-        start = time.perf_counter()
-        job()
-        times.append(time.perf_counter() - start)
-    return min(times[1:])
+def seconds(jobs: list[Callable[[], Any]], rounds: int = 9) -> np.ndarray:
+    """Each job's best time. They take turns, so that a busy spell of the machine slows all alike.
+
+    The first round, in which JAX compiles, is not counted.
+    """
+    times = np.empty((1 + rounds, len(jobs)))
+    for row in times:
+        for i, job in enumerate(jobs):
+            time.sleep(0.2)  # the last job's idle threads spin for a while before they sleep
+            start = time.perf_counter()
+            job()
+            row[i] = time.perf_counter() - start
+    return times[1:].min(axis=0)
 
 
 def main(names: list[str]) -> None:
@@ -65,8 +70,9 @@ def main(names: list[str]) -> None:
         data = experiment.data
         sizes = (len(data.inputs), *experiment.hidden, data.n_outputs)
         x, t = data.x.astype("float32"), data.coded_targets().astype("float32")
-        ours = seconds(experiment.run)
-        ratios.append([seconds(PEERS[p](sizes, x, t, experiment.epochs)) / ours for p in names])
+        rivals = [PEERS[peer](sizes, x, t, experiment.epochs) for peer in names]
+        ours, *theirs = seconds([experiment.run, *rivals])
+        ratios.append(np.array(theirs) / ours)
         cells = " | ".join(f"{ratio:.2f}×" for ratio in ratios[-1])
         print(f"| {name} | {1000 * ours:.0f} ms | {cells} |", flush=True)
     means = np.exp(np.log(ratios).mean(axis=0))

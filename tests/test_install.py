@@ -54,6 +54,6 @@ def test_it_installs_elsewhere_and_runs_a_chapter(source, request, tmp_path, opt
     (command,) = site.glob("bin/workbook*")
     run(command, "copy", "book", **away)
     shipped = {path.name for path in (ROOT / "chapters").glob("[!.]*.*")}
-    assert {path.name for path in (tmp_path / "book").iterdir()} == shipped
+    assert {path.name for path in (tmp_path / "book").glob("[!.]*")} == shipped
     (claim,) = json.loads(run(command, "claims", "book/00_welcome.ipynb", "--json", **away))
     assert (claim["id"], claim["verdict"]) == ("spare-units-help", "holds")

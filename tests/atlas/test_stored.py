@@ -72,7 +72,9 @@ def test_a_rule_has_a_cell_for_every_table_and_recipe(rule):
 
 @each_rule
 def test_the_cheapest_cell_of_a_rule_comes_out_as_stored(rule):
-    judged = [cell for cell in store.load(rule) if cell.applies]
+    # The sunspots have one split. From one fixed start their runs are all the same run, and so
+    # another processor's rounding would not average out.
+    judged = [cell for cell in store.load(rule) if cell.applies and cell.table != "sunspots"]
     stored = min(judged, key=lambda cell: cell.seconds)
     fresh = Replay(stored).cell(rule, stored.table)
     assert agree(stored, fresh), f"{STALE.format(rule.id)}\n{stored}\n{fresh}"

@@ -40,7 +40,7 @@ def test_its_record_holds_all_that_a_slide_needs(outputs):
     assert "sinks" not in outputs[0]["text/plain"]
 
 
-@pytest.mark.parametrize("position, state", enumerate(["wrong", "right", "skipped", "open"]))
+@pytest.mark.parametrize("position, state", list(enumerate(["wrong", "right", "skipped", "open"])))
 def test_a_choice_outlives_the_kernel(outputs, position, state):
     ask()
     click(position)

@@ -12,7 +12,7 @@ from workbook.common import checks
 CACHE = 8e6  # bytes that one update of a block should touch, at most
 BLOCK = 1e8  # bytes that a block should hold, unless its updates are tiny
 TINY = 2e5  # with fewer bytes in an update, Python costs more than the arithmetic
-WORTH_A_THREAD = 1e6  # with fewer bytes in an update, threads only queue for Python's lock
+WORTH_A_THREAD = 8e5  # with fewer bytes in an update, threads only queue for Python's lock
 MOST_THREADS = 4
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -19,7 +19,7 @@ from workbook.nn.activations import Activation
 from workbook.nn.losses import AnyLoss, Squared, output_delta, pattern_errors
 from workbook.nn.network import Network
 
-WORTH_JOINING = 1000  # numbers in the inputs that the runs share
+WORTH_JOINING = 500  # numbers in the inputs that the runs share
 
 
 class Passes:

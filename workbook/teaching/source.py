@@ -62,7 +62,7 @@ def _of_class_in_a_cell(cls: type) -> str:
     for text in _texts_that_may_define(cls):
         for node in ast.walk(ast.parse(text)):
             if isinstance(node, ast.ClassDef) and node.name == cls.__name__:
-                first = min(part.lineno for part in [node, *node.decorator_list])
+                first = node.decorator_list[0].lineno if node.decorator_list else node.lineno
                 lines = text.split("\n")[first - 1 : node.end_lineno]
                 return textwrap.dedent("\n".join(lines)) + "\n"
     return textwrap.dedent(inspect.getsource(cls))

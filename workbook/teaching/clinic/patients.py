@@ -45,7 +45,7 @@ class Patient:
         self._add_harmless_extras()
 
     def pick(self, options: Sequence[T]) -> T:
-        return options[self.rng.integers(len(options))]
+        return options[int(self.rng.integers(len(options)))]
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -66,7 +66,8 @@ class Patient:
     def maybe_simple(self) -> None:
         """A plane needs neither many units nor curved ones."""
         if not self.world.ridge:
-            self.set(**self.pick([{"hidden": (1,)}, {"activation": "linear"}, {}]))
+            simpler: list[dict[str, Any]] = [{"hidden": (1,)}, {"activation": "linear"}, {}]
+            self.set(**self.pick(simpler))
 
     def maybe_squashed(self) -> None:
         """A sigmoid output suits targets between 0 and 1. Its small slope wants a high rate."""

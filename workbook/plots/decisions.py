@@ -22,6 +22,7 @@ from workbook.plots.themes import themed
 
 GRID = 64  # points along each side of a map
 FINE_GRID = 144  # for one run, whose boundary would look ragged on the other
+SHADES = 8  # of a class's colour: flat areas make far smaller files than a smooth fade
 POINTS = 160  # along a curve
 
 
@@ -72,10 +73,12 @@ def regions(
     votes = chosen.mean(axis=0) if run is None else np.nan_to_num(o[0]).clip(0, 1)
     ranked = np.sort(votes, axis=-1)
     colours = np.array([to_rgb(f"C{n % 8}") for n in range(len(data.classes))])
-    shade = np.c_[colours[votes.argmax(axis=-1)], 0.42 * (ranked[:, -1] - ranked[:, -2])]
+    sureness = np.round(SHADES * (ranked[:, -1] - ranked[:, -2])) / SHADES
+    shade = np.c_[colours[votes.argmax(axis=-1)], 0.42 * sureness]
     extent = (xs[0], xs[-1], ys[0], ys[-1])
     image = shade.reshape(side, side, 4)
-    ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation="bilinear")
+    smoothing = "bilinear" if run is None else "nearest"  # the fine grid needs none
+    ax.imshow(image, extent=extent, origin="lower", aspect="auto", interpolation=smoothing)
     if run is not None:  # the boundary is where the best class is only just ahead of the rest
         for n in range(len(data.classes) - 1):  # the last class borders only on these
             lead = o[0, :, n] - np.delete(o[0], n, axis=-1).max(axis=-1)

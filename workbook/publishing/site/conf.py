@@ -45,6 +45,7 @@ html_show_search_summary = False  # it fetches each page, which a browser refuse
 
 _counts: dict[str, Counter[str]] = {}  # of the words on each page
 _HTML_LINK = r'(?s)<a href="([^"]*)">(.*?)</a>'
+_ICON_RULE = r'(?<=})\.fa-[\w.,-]+\{--fa:"[^"]*"\}'
 
 
 def setup(app: Any) -> None:
@@ -80,6 +81,8 @@ def _finish(app: Any, error: Exception | None) -> None:
         script = rf'<script [^>]*src="[^"]*({needless})\.js[^>]*></script>'
         html = re.sub(script, "", page.read_text("utf-8"))
         page.write_text(html, "utf-8")
+    styles = Path(app.outdir, "_static", "styles", "pydata-sphinx-theme.css")
+    styles.write_text(re.sub(_ICON_RULE, "", styles.read_text("utf-8")), "utf-8")
 
 
 def _follow_links(app: Any, tree: Any, here: str) -> None:

@@ -13,13 +13,14 @@ from functools import lru_cache, partial
 import numpy as np
 
 from workbook.common import Array
-from workbook.fast.activations import twin_of
+from workbook.fast.activations import instruction_set, twin_of
 from workbook.fast.stack import Stack, flat, room
 from workbook.nn.activations import Activation
 from workbook.nn.losses import AnyLoss, Squared, output_delta, pattern_errors
 from workbook.nn.network import Network
 
-WORTH_JOINING = 500  # numbers in the inputs that the runs share
+WORTH_JOINING = 1000  # numbers in the inputs that the runs share
+FEW, LONG = 4, 100  # rows of a matrix, and the length of each
 
 
 class Passes:
@@ -147,11 +148,16 @@ def predict(network: Network, w: Array, x: Array) -> Array:
 
 
 def _product(a: Array, b: Array, out: Array) -> None:
-    """a @ b. With one output or one pattern nothing is summed, and multiplying is faster."""
-    if a.shape[-1] == 1:
+    """a @ b, in the way that is fastest for its shape."""
+    summed = a.shape[-1]
+    if summed == 1:  # one output or one pattern
         np.multiply(a, b, out)
-    else:
+    elif summed < LONG or min(out.shape[1:]) > FEW or instruction_set() != "AVX2":
         np.matmul(a, b, out)
+    elif out.shape[1] <= FEW:  # with AVX2, BLAS is slow to set up a product for so few rows
+        np.matmul(b.mT[:, None], a[..., None], out[..., None])  # so take them one by one
+    else:
+        _product(b.mT, a.mT, out.mT)
 
 
 def _joined(array: Array) -> Array:

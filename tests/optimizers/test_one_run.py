@@ -85,7 +85,8 @@ def test_it_is_a_value(optimizer):
     assert pickle.loads(pickle.dumps(optimizer)) == optimizer == eval(repr(optimizer))
 
 
-def test_a_decorated_function_crosses_to_another_process():
+def test_a_decorated_function_crosses_to_another_process(monkeypatch, pytestconfig):
+    monkeypatch.syspath_prepend(pytestconfig.rootpath)  # the worker imports this module by name
     experiment = WAVE.but(optimizer=random_search)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         there = experiment.run(2, executor=pool)

@@ -72,9 +72,12 @@ def test_a_rule_has_a_cell_for_every_table_and_recipe(rule):
 
 @each_rule
 def test_the_cheapest_cell_of_a_rule_comes_out_as_stored(rule):
-    # The sunspots have one split. From one fixed start their runs are all the same run, and so
+    # The sunspots have one split. From a zero start their runs are all the same run, and so
     # another processor's rounding would not average out.
-    judged = [cell for cell in store.load(rule) if cell.applies and cell.table != "sunspots"]
+    one_run = ("zero-start-no-learning", "sunspots")
+    judged = [
+        cell for cell in store.load(rule) if cell.applies and (rule.id, cell.table) != one_run
+    ]
     stored = min(judged, key=lambda cell: cell.seconds)
     fresh = Replay(stored).cell(rule, stored.table)
     assert agree(stored, fresh), f"{STALE.format(rule.id)}\n{stored}\n{fresh}"

@@ -49,6 +49,17 @@ def test_the_fast_passes_are_backpropagation(network, loss, sizes, arithmetic, m
             assert passes.predict(network, w, x) == pytest.approx(network.predict(w, x), **close)
 
 
+@pytest.mark.parametrize("instructions", ["AVX2", "AVX-512"])
+@pytest.mark.parametrize(("rows", "columns"), [(1, 9), (9, 3), (2, 2), (9, 9)])
+@pytest.mark.parametrize("summed", [1, 7, passes.LONG])
+def test_a_product_is_the_same_on_every_processor(instructions, rows, columns, summed, monkeypatch):
+    monkeypatch.setattr(passes, "instruction_set", lambda: instructions)
+    rng = np.random.default_rng(0)
+    a, b = rng.normal(size=(3, rows, summed)), rng.normal(size=(3, summed, columns))
+    passes._product(a, b, out := np.full((3, rows, columns), np.nan))
+    assert out == pytest.approx(a @ b)
+
+
 @pytest.mark.parametrize("by_exp", [False, True])
 def test_units_saturate_alike_on_every_processor(by_exp, monkeypatch):
     monkeypatch.setattr(activations, "tanh_is_slow", lambda: by_exp)

@@ -40,6 +40,10 @@ def test_the_sentence_the_groups_and_the_diagram_agree():
     assert "<img" in ranking._repr_mimebundle_()["text/html"]
 
 
+def test_several_losers_are_listed_with_commas():
+    assert "a beats b, c and d;" in ranked([[1, 2, 3, 4]] * 30).sentence
+
+
 def test_equal_methods_and_few_tables_name_no_winner():
     for scores in ([[1, 1, 1]] * 5, [[1, 2, 3]] * 2, [[1, 2]] * 5):
         ranking = ranked(scores)

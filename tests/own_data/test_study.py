@@ -185,6 +185,14 @@ def test_every_new_row_is_answered_beside_its_inputs(curved):
     assert list(frame["target"]) == pytest.approx(np.median(curved.predict(curved.data), axis=0))
 
 
+def test_rows_of_the_studied_table_are_answered_without_its_notes():
+    frame = pd.DataFrame({"x": X[:, 0], "y": [np.nan, *X[1:, 1]]})
+    data = wb.read_table(frame, target="y")
+    assert "Set aside" in str(data.notes)
+    answers = wb.study(data, hidden=2, epochs=2, runs=2).predictions(data[:3])
+    assert len(answers.rows) == 3 and "Set aside" not in str(answers)
+
+
 def test_the_results_come_as_a_frame_and_for_a_report(curved):
     frame = curved.to_frame().set_index("measure")
     assert frame.loc["MAE", "linear"] == pytest.approx(curved.scores["MAE"]["linear"].mean())

@@ -132,6 +132,12 @@ def unique(texts: Sequence[str]) -> list[str]:
     return [f"{text} ({i})" if texts.count(text) > 1 else text for i, text in enumerate(texts, 1)]
 
 
+def listed(names: Sequence[str], word: str = "and") -> str:
+    """Names as in a sentence: a, b and c."""
+    *most, last = names
+    return f"{', '.join(most)} {word} {last}" if most else last
+
+
 def _padded(rows: Sequence[Any]) -> list[list[str]]:
     texts = [[str(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*texts, strict=True)]

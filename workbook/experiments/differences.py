@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from workbook.analysis import scores, stats
-from workbook.common.table import Cell, Table, Tabled, figures
+from workbook.common.table import Cell, Table, Tabled, figures, listed
 from workbook.experiments import report
 
 Rivals = Mapping[Any, report.Measured]
@@ -154,8 +154,7 @@ class Differences(Tabled, Mapping[Any, stats.Difference]):
     def _listed(self, labels: list[Any], word: str = "and") -> str:
         if len(labels) > LISTED:
             return f"{len(labels)} of the {len(self)} others"
-        *most, last = map(self._name, labels)
-        return f"{', '.join(most)} {word} {last}" if most else last
+        return listed([self._name(label) for label in labels], word)
 
     def table(self, sd: bool = False) -> Table:
         """A row for each rival. `sd=True` adds the standard deviation of the pairs' differences."""

@@ -11,7 +11,7 @@ import numpy as np
 
 from workbook.analysis import scores, stats
 from workbook.analysis.ranks import friedman
-from workbook.common.table import Cell, Table, Tabled, figures, unique
+from workbook.common.table import Cell, Table, Tabled, figures, listed, unique
 from workbook.experiments import report
 from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
@@ -112,7 +112,7 @@ class Ranking(Tabled):
         for method in self.mean_ranks:
             beaten = [self._names[other] for other in self.mean_ranks if self.beats(method, other)]
             if beaten:
-                wins.append(f"{self._names[method]} beats {' and '.join(beaten)}")
+                wins.append(f"{self._names[method]} beats {listed(beaten)}")
         if len(self.methods) == 2:
             return f"{on}, over {tables}, {wins[0]} ({test})."
         found = "; ".join(wins) or "no pair can be told apart"

@@ -47,7 +47,9 @@ def predictions(study: Trials, new: Dataset | pd.DataFrame) -> Table:
         about, rows = "nine networks in ten say", [_by_median(own, data.t) for own in answers]
     inputs = [_as_given(new, name) for name in data.inputs]
     rows = [[i + 1, *row, *(column[i] for column in inputs)] for i, row in enumerate(rows)]
-    notes = [*new.notes, "Networks that agree can all be wrong: the test results say how often."]
+    # Rows cut out of the studied table carry its notes, which tell of other rows too.
+    notes = [] if new.notes is data.notes else list(new.notes)
+    notes.append("Networks that agree can all be wrong: the test results say how often.")
     header = ["pattern", data.target, about, *data.inputs]
     return Predictions("Predictions", header, rows, notes, stamp(data))
 

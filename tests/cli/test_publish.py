@@ -185,6 +185,25 @@ def test_the_print_theme_is_grey():
 
 
 @pytest.mark.notebook
+def test_a_slide_shows_no_torn_table_and_keeps_a_claims_settings_together(tmp_path):
+    long = "This goes on and on. " * 23
+    cells = [
+        "import numpy as np, workbook as wb",
+        f"md:Parts.\n\n| a | b |\n|---|---|\n| c | {long} |\n| d | e |\n\nSo we wait.",
+        "md:**Predict.** Does it help?",
+        f"md:## Next\n\n{long} It is\n\n$$W = 1.$$\n\nWe try it twice.",
+        "small = wb.lower(np.linspace(0, 1, 30), than=3, measure='size')\n"
+        "wb.claim('small', 'Small.', {'one': small, 'two': small}, expected='holds')",
+    ]
+    assert run("slides", tmp_path / "decks", write(tmp_path / "torn.ipynb", cells)) == 0
+    _, table, formula, verdict, each = map(texts, Presentation(tmp_path / "decks/torn.pptx").slides)
+    assert table[1] == "So we wait.\nDoes it help?"
+    assert formula[1].startswith("We try it twice.\nSmall.")
+    assert verdict == ["Verdict: holds", "Small.\nHolds in 2 of 2 settings."]
+    assert [line[:3] for line in each[1].splitlines()] == ["Sma", "one", "two"]
+
+
+@pytest.mark.notebook
 def test_a_deck_follows_the_chapter(run_once, lesson, tmp_path):
     assert run_once("slides", tmp_path, lesson) == 0
     deck = Presentation(tmp_path / f"{lesson.stem}.pptx")

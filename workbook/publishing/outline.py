@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from workbook.publishing.execute import Executed
@@ -11,6 +11,7 @@ from workbook.publishing.prose import Block, blocks, jupyter_only, plain
 
 _PREDICT = re.compile(r"Predict[.:]\s*")
 _EXERCISE = re.compile(r"Exercise\b[^.:]{0,12}[.:]")
+_SENTENCE_END = re.compile(r"""[.?!]["”)]*$""")
 _TAKE_AWAY = re.compile(r"take[- ]?aways?\b", re.IGNORECASE)
 
 
@@ -30,7 +31,7 @@ class Question:
     """A prediction. One that is a plain "Predict." paragraph has no answer of its own."""
 
     cell: int
-    context: list[str]  # the paragraphs that lead up to it
+    context: list[str]  # the passages that lead up to it
     words: str
     options: list[str]
     answer: int | None = None
@@ -132,7 +133,21 @@ def _lead_in(earlier: list[Block], here: int, cells: list[int]) -> list[str]:
     last = max((cell for cell in cells if cell < here), default=-1)
     since = _section([block for block in earlier if block.cell > last][::-1])[::-1]
     since = [block for i, block in enumerate(since) if not _in_exercise(since[: i + 1])]
-    return _lines([block for block in since if not _PREDICT.match(block.text)])
+    return _passages([block for block in since if not _PREDICT.match(block.text)])
+
+
+def _passages(prose: Sequence[Block]) -> list[str]:
+    """Paragraphs, each with the table, list or formula that goes on from it on further lines."""
+    prose = [block for block in prose if block.kind != "code"]
+    passages = _lines(prose[:1])
+    for before, block in pairwise(prose):
+        (line,) = _lines([block])
+        unfinished = before.kind == "paragraph" and not _SENTENCE_END.search(before.text)
+        if block.kind in ("item", "row") or unfinished:
+            passages[-1] += f"\n{line}"
+        else:
+            passages.append(line)
+    return passages
 
 
 def _heading(earlier: list[Block], title: str) -> str:

@@ -50,15 +50,15 @@ def _add_question(deck: Deck, question: Question, facts: list[str]) -> None:
     deck.add("What do you predict?", texts, notes)
 
 
-def _context(deck: Deck, paragraphs: list[str], asked: list[Text]) -> list[Text]:
-    """The last paragraphs that have room above a question, or else the last sentences."""
-    endings = [paragraphs[start:] for start in range(len(paragraphs))]
-    if paragraphs:
-        sentences = re.split(r"(?<=[.?!]) (?=[A-Z])", paragraphs[-1])
-        endings += [[" ".join(sentences[start:])] for start in range(1, len(sentences))]
+def _context(deck: Deck, passages: list[str], asked: list[Text]) -> list[Text]:
+    """The last passages that have room above a question, or else the last sentences."""
+    endings = ["\n".join(passages[start:]) for start in range(len(passages))]
+    if passages:
+        sentences = re.split(r"(?<=[.?!]) (?=[A-Z])", passages[-1])
+        endings += [" ".join(sentences[start:]) for start in range(1, len(sentences))]
     for ending in endings:
-        texts = [Text(paragraph, 18) for paragraph in ending]
-        if len(" ".join(ending).split()) <= CONTEXT_WORDS and deck.fits([*texts, *asked]):
+        texts = [Text(line, 18) for line in ending.splitlines()]
+        if len(ending.split()) <= CONTEXT_WORDS and deck.fits([*texts, *asked]):
             return texts
     return []
 
@@ -88,12 +88,15 @@ def _add_claim(deck: Deck, exhibit: Exhibit, facts: list[str]) -> None:
     if exhibit.opens_section:  # otherwise the class has been asked, or has seen the answer
         asked = Question(claim["cell"], exhibit.before, claim["statement"], CHOICES)
         _add_question(deck, asked, facts)
-    found = [Text(claim["statement"], 20, bold=True)]
-    found += [Text(line, SMALLEST if claim["lines"][1:] else 20) for line in claim["lines"]]
+    statement = Text(claim["statement"], 20, bold=True)
+    summary, *settings = claim["lines"]
     notes = [*exhibit.before, *exhibit.after, *claim["lines"], *facts]
     if claim["verdict"] != claim["expected"]:
         notes.insert(0, f"Take care: the explanation below expects “{claim['expected']}”.")
+    found = [statement, Text(summary, SMALLEST if settings else 20)]
     deck.add(f"Verdict: {claim['verdict']}", found, notes, _png(exhibit), claim["evidence"])
+    if settings:
+        deck.add("Setting by setting", [statement, *(Text(line, 20) for line in settings)], notes)
 
 
 def _png(exhibit: Exhibit) -> bytes:

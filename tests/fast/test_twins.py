@@ -72,7 +72,8 @@ def test_units_saturate_alike_on_every_processor(by_exp, monkeypatch):
 
 @pytest.mark.parametrize("variant", OPERATIONS)
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
-def test_the_fast_rprop_takes_the_very_same_steps(variant, dtype):
+@pytest.mark.parametrize("other", [{}, {"initial_step": 5}, {"grow": 2, "shrink": 1}, {"grow": 3}])
+def test_the_fast_rprop_takes_the_very_same_steps(variant, dtype, other):
     class Rough:
         def error(self, w):
             return np.sin(5 * w).sum(axis=-1)
@@ -80,10 +81,10 @@ def test_the_fast_rprop_takes_the_very_same_steps(variant, dtype):
         def gradient(self, w):
             return np.round(np.cos(5 * w), 1) + (np.arange(20) < 3)  # zeros, and endless slopes
 
-    plain = wb.Rprop(variant, min_step=1e-3, max_step=2)
+    plain = wb.Rprop(variant, min_step=1e-3, max_step=2, **other)
     start = np.random.default_rng(0).normal(size=(3, 20)).astype(dtype)
     paths = [list(islice(each(start, Rough()), 60)) for each in (plain, faster(plain))]
-    assert faster(plain) is not plain
+    assert (faster(plain) is plain) == (plain.grow > 2)
     np.testing.assert_array_equal(*paths, strict=True)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbook.common import Array
 from workbook.common.table import Table, Tabled
-from workbook.experiments import archive, report
+from workbook.experiments import report
 from workbook.experiments.differences import Differences, leader
 from workbook.experiments.picture import shown_with_picture
 from workbook.experiments.runs import Runs
@@ -105,6 +105,8 @@ class Comparison(Tabled, Mapping[Any, Runs]):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write all the rivals and their data into one file, which `wb.load` opens."""
+        from workbook.experiments import archive  # slow to load, and seldom needed
+
         rivals = [(label, runs.saved_values()) for label, runs in self.items()]
         archive.write(path, {"fields": self.fields, "rivals": rivals})
 

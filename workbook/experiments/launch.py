@@ -80,7 +80,7 @@ def plan(e: Description, runs: int, seed: int, snapshots: bool) -> Plan:
     number = np.dtype(e.dtype).itemsize  # the bytes of each thing, for one run
     weights = number * network.n_weights
     pattern = number * (network.sizes[0] + 2 * sum(network.sizes[1:]))  # inputs, each o and δ
-    update = min(e.batch or len(first.train), len(first.train)) * pattern + 8 * weights
+    signals = min(e.batch or len(first.train), len(first.train)) * pattern
     held = len(e.data) * (2 * pattern + 24 * network.sizes[0])
     held += COPIES * (1 + getattr(e.optimizer, "population", 1)) * weights
     cure = "Use fewer hidden units, inputs or patterns, or a smaller population."
@@ -96,7 +96,8 @@ def plan(e: Description, runs: int, seed: int, snapshots: bool) -> Plan:
     _try_the_pieces(e, network, first, runs)
     # Code of the user's may never yield, and only the calling thread can be interrupted in it.
     may_hang = has_own_code((e.optimizer, e.rules, e.presentation))
-    return Plan(e, network, logged, share_out(runs, update, held, not may_hang), result_bytes)
+    sharing = share_out(runs, signals, weights, held, in_threads=not may_hang)
+    return Plan(e, network, logged, sharing, result_bytes)
 
 
 def _try_the_pieces(e: Description, network: Network, first: Prepared, runs: int) -> None:

@@ -19,7 +19,7 @@ from workbook.data.new_patterns import like_table
 from workbook.data.prepare.scaling import Scale
 from workbook.data.prepare.step import Transform
 from workbook.data.prepared import Prepared, through
-from workbook.experiments import archive, report
+from workbook.experiments import report
 from workbook.experiments.description import Description, preparation_of
 from workbook.experiments.picture import shown_with_picture
 from workbook.fast import passes
@@ -217,6 +217,8 @@ class Runs(Tabled):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write these runs and their data into one file, which `wb.load` opens."""
+        from workbook.experiments import archive  # slow to load, and seldom needed
+
         archive.write(path, {"runs": self.saved_values()})
 
     def saved_values(self) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workbook.common import checks
 
-CACHE = 8e6  # bytes that one update of a block should touch, at most
+CACHE = 1.2e7  # bytes that one update of a block should touch, at most
 BLOCK = 1e8  # bytes that a block should hold, unless its updates are tiny
 TINY = 2e5  # with fewer bytes in an update, Python costs more than the arithmetic
 WORTH_A_THREAD = 8e5  # with fewer bytes in an update, threads only queue for Python's lock
@@ -22,10 +22,12 @@ class Sharing(NamedTuple):
     threads: int
 
 
-def share_out(runs: int, update: float, held: float, in_threads: bool) -> Sharing:
-    """For runs that each touch `update` bytes in an update, and hold `held` bytes meanwhile."""
+def share_out(runs: int, signals: float, weights: float, held: float, in_threads: bool) -> Sharing:
+    """Each run has so many bytes of `signals` in an update, of `weights`, and `held` in all."""
     limit = checks.memory_limit()
-    threads = int(min(runs * update // WORTH_A_THREAD, limit // held, runs, CORES, MOST_THREADS))
+    update = signals + 8 * weights  # the optimizer has several arrays like the weights
+    parallel = signals + 2 * weights  # but its calls are short, and so mostly Python's
+    threads = int(min(runs * parallel // WORTH_A_THREAD, limit // held, runs, CORES, MOST_THREADS))
     threads = max(threads, 1) if in_threads else 1
     # Every block pays Python for every update, so on-line runs stay together while there is room.
     wanted = max(TINY // update, min(CACHE // update, BLOCK // held))

@@ -1,4 +1,7 @@
-"""How good the outputs of all runs are on one part of the data, in few NumPy calls."""
+"""How good the outputs of all runs are on one part of the data, in few NumPy calls.
+
+Arrays here are (outputs, runs, patterns), which is how the passes keep them in memory.
+"""
 
 from __future__ import annotations
 
@@ -19,48 +22,53 @@ class Measures:
     def __init__(
         self, prepared: Sequence[Prepared], part: str, names: Sequence[str], dtype: np.dtype
     ) -> None:
-        self.names = names
+        self.row = {name: row for row, name in enumerate(names)}
         tables = [getattr(run, part) for run in prepared]
         distinct = {run: run.targets(getattr(run, part)) for run in set(prepared)}
         self.targets = [distinct[run] for run in prepared]
         self.stack = stack([table.x for table in tables], self.targets, dtype)
+        self.t = self.stack.t.swapaxes(0, 1)
+        self.miss = np.empty_like(self.t)
+        self.padding = None if self.stack.real is None else ~self.stack.real[:, 0]
+        self.sizes = self.stack.sizes.astype(float)
         self.unit = np.array([run.scale.spread for run in prepared])  # (runs, outputs)
+
         # What a squared miss adds to the MSE, in the target's own units, and to the squared loss.
-        sizes, outputs = self.stack.sizes[:, None], self.unit.shape[1]
-        self.mse_share = self.unit**2 / (sizes * outputs)
-        self.loss_share = np.ones_like(self.unit) / (2 * sizes)
-        self.miss = np.empty_like(self.stack.t)
+        outputs = len(self.t)
+        self.shares = np.zeros((len(names), *self.unit.shape))
+        self.shares[0] = self.unit**2 / (self.sizes[:, None] * outputs)
+        if "loss" in names:
+            self.shares[self.row["loss"]] = 1 / (2 * self.sizes[:, None])
         if "accuracy" in names:
             self.halfway = prepared[0].scale.apply(np.full(outputs, 0.5))[0].astype(dtype)
-            self.rank = np.empty_like(self.stack.t, np.min_scalar_type(outputs))
-            self.rank[...] = np.arange(outputs, 0, -1)[:, None]
-            self.wanted = self._answers(self.stack.t)
-            self.counts = np.ones(self.wanted.shape, np.float32 if sizes.max() < 2**24 else float)
-            if self.stack.real is not None:
-                self.counts[...] = self.stack.real[:, 0]
+            self.rank = np.empty_like(self.t, np.min_scalar_type(outputs))
+            self.rank[...] = np.arange(outputs, 0, -1)[:, None, None]
+            self.wanted = self._answers(self.t)
+            exact = np.float32 if self.sizes.max() < 2**24 else float  # for counting that far
+            self.counts = np.ones(self.wanted.shape, exact)
+            if self.padding is not None:
+                self.counts[self.padding] = 0
 
     def take(self, passes: Passes, weights: Array, scores: Array) -> None:
         """Write each measure of these weights into its row of `scores`."""
-        o = passes.forward(weights, self.stack).o
-        miss = self.stack.without_padding(np.subtract(o, self.stack.t, self.miss))
-        squares = np.vecdot(miss, miss).astype(float)  # (runs, outputs)
-        for name, row in zip(self.names, scores, strict=True):
-            if name == "mse":
-                np.vecdot(squares, self.mse_share, out=row)
-            elif name == "accuracy":
-                right = self._answers(o) == self.wanted
-                np.divide(np.vecdot(right, self.counts), self.stack.sizes, row)
-            elif name == "max_error":
-                row[...] = (np.abs(miss).max(axis=2) * self.unit).max(axis=1)
-            elif type(passes.loss) is Squared:
-                np.vecdot(squares, self.loss_share, out=row)
-            else:
-                row[...] = passes.error(weights, self.stack)
+        o, row = passes.forward(weights, self.stack).o.swapaxes(0, 1), self.row
+        miss = np.subtract(o, self.t, self.miss)
+        if self.padding is not None:
+            np.copyto(miss, 0, where=self.padding)
+        squares = np.vecdot(miss, miss).T.astype(float)  # (runs, outputs)
+        np.vecdot(squares, self.shares, scores)  # the other rows are written over below
+        if "accuracy" in row:
+            right = np.equal(self._answers(o), self.wanted).astype(self.counts.dtype)
+            scores[row["accuracy"]] = np.vecdot(right, self.counts).astype(float) / self.sizes
+        if "max_error" in row:
+            scores[row["max_error"]] = (np.abs(miss).max(axis=2).T * self.unit).max(axis=1)
+        if "loss" in row and type(passes.loss) is not Squared:
+            scores[row["loss"]] = passes.error(weights, self.stack)
 
     def _answers(self, o: Array) -> Array:
         """The twin of `data.classes.chosen`, with other numbers for the classes."""
-        if o.shape[1] == 1:
-            return o[:, 0] > self.halfway
+        if len(o) == 1:
+            return o[0] > self.halfway
         # The rank of the first of the largest outputs: like `argmax`, and much faster on this axis.
-        largest = o == np.maximum.reduce(o, axis=1, keepdims=True)
-        return np.maximum.reduce(largest.view(np.uint8) * self.rank, axis=1)
+        largest = np.equal(o, np.maximum.reduce(o)).view(np.uint8)
+        return np.maximum.reduce(np.multiply(largest, self.rank))

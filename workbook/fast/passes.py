@@ -69,7 +69,7 @@ class Layer:
         # A twin's slope needs only o, which may then take the place of a hidden layer's net input.
         self.net = self.o if self.twin and not last else np.empty_like(self.delta)
         self._net, self._o, self._delta = flat(self.net), flat(self.o), flat(self.delta)
-        self._spare = spare.reshape(-1)[: self._delta.size]
+        self._spare = flat(spare)[: self._delta.size]
 
     def activate(self) -> None:
         """o = f(net)"""
@@ -93,7 +93,7 @@ class Workspace:
         self.patterns = np.array(patterns, dtype)
         self.weights, self.gradient = np.empty((2, runs, network.n_weights), dtype)
         matrices, gradients = network.matrices(self.weights), network.matrices(self.gradient)
-        spare = np.empty((max(network.sizes[1:]), runs, patterns), dtype)
+        spare = room(runs, max(network.sizes[1:]), patterns, dtype)
         self.layers = [
             Layer(f, matrices[i], gradients[i], spare, last=i == len(matrices) - 1)
             for i, f in enumerate(network.activations)
@@ -151,7 +151,7 @@ def _product(a: Array, b: Array, out: Array) -> None:
     """a @ b, in the way that is fastest for its shape."""
     summed = a.shape[-1]
     if summed == 1:  # one output or one pattern
-        np.multiply(a, b, out)
+        np.einsum("ruk,rkp->rup", a, b, out=out)
     elif summed < LONG or min(out.shape[1:]) > FEW or instruction_set() != "AVX2":
         np.matmul(a, b, out)
     elif out.shape[1] <= FEW:  # with AVX2, BLAS is slow to set up a product for so few rows

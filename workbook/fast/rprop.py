@@ -16,35 +16,40 @@ from workbook.optimizers.rprop import Rprop
 
 def faster(optimizer: Optimizer) -> Optimizer:
     """The optimizer's twin if it has one, and else the optimizer."""
-    return partial(rprop, optimizer) if type(optimizer) is Rprop else optimizer
+    if type(optimizer) is Rprop and optimizer.grow <= 2:  # the twin clips 2 down to `grow`
+        return partial(rprop, optimizer)
+    return optimizer
 
 
 def rprop(settings: Rprop, weights: Array, objective: Objective) -> Iterator[Array]:
     variant = settings.variant
-    step = np.full_like(weights, settings.initial_step)
-    last_sign, back, agreement, factor = np.zeros((4, *weights.shape), weights.dtype)
-    minus_one, zero, one, huge = (np.array(x, weights.dtype) for x in (-1, 0, 1, 1e30))
     bounds = (settings.shrink, settings.grow, settings.min_step, settings.max_step)
     shrink, grow, least, most = (np.array(x, weights.dtype) for x in bounds)
+    step = np.full_like(weights, settings.initial_step).clip(least, most)
+    last_step, sign, last_sign, agreement, back = np.zeros((5, *weights.shape), weights.dtype)
+    ones = np.ones_like(weights)
     error: Array = np.array(np.inf)
     while True:
-        sign = np.sign(objective.gradient(weights))
-        np.multiply(sign, last_sign, agreement)
-        # An agreement of −1, 0 or +1 becomes −huge, 1 or +huge, and then shrink, 1 or grow.
-        np.add(np.multiply(agreement, huge, factor), one, factor)
-        step *= factor.clip(shrink, grow, factor)
-        step.clip(least, most, step)
+        np.sign(objective.gradient(weights), sign)
+        # The agreement is 0 at a flip, 2 where the sign holds, and 1 where either sign is zero.
+        np.add(np.multiply(sign, last_sign, agreement), ones, agreement)
+        step, last_step = last_step, step
+        agreement.clip(shrink, grow, step)
+        np.multiply(step, last_step, step).clip(least, most, step)
 
-        minus_flipped = agreement.clip(minus_one, zero, agreement)
-        if variant != "rprop-":
-            sign += np.multiply(sign, minus_flipped, factor)
-        if variant == "irprop+":
+        if variant == "rprop-":
+            last_sign[...] = sign
+        else:  # forget the sign at a flip
+            np.multiply(sign, np.minimum(agreement, ones, out=agreement), last_sign)
+        # To undo a move is to take the last step again, with the new sign. Only at a flip
+        # is the last step the longer one.
+        if variant == "rprop+":
+            np.multiply(sign, np.maximum(step, last_step, out=back), back)
+        elif variant == "irprop+":
             last_error, error = error, objective.error(weights)
-            minus_flipped *= (error > last_error)[:, None]
-        if variant.endswith("+"):
-            back *= minus_flipped  # `back` is minus the move
-            back += np.multiply(sign, step, factor)
+            np.multiply(last_sign, step, back)
+            back += (sign - last_sign) * last_step * (error > last_error)[:, None]
         else:
-            np.multiply(sign, step, back)
-        weights, last_sign = weights - back, sign
+            np.multiply(last_sign, step, back)
+        weights = weights - back
         yield weights

@@ -9,6 +9,8 @@ import numpy as np
 
 from workbook.common import Array
 
+LINE = 64  # bytes
+
 
 class Stack(NamedTuple):
     """Patterns lie along the last axis, since NumPy is fast where its inner loop is long.
@@ -56,9 +58,13 @@ def real_patterns(sizes: Array, width: int) -> Array | None:
 def room(runs: int, units: int, patterns: int, dtype: np.dtype) -> Array:
     """Ones of shape (runs, units, patterns), with the units first in memory.
 
-    A layer without its last unit, the row of ones, is then still one piece.
+    A layer without its last unit, the row of ones, is then still one piece. It starts where a
+    line of the processor's cache does, so that no read straddles two lines.
     """
-    return np.ones((units, runs, patterns), dtype).swapaxes(0, 1)
+    size = units * runs * patterns
+    spare = np.ones(size + LINE, dtype)
+    start = -spare.ctypes.data % LINE // spare.itemsize
+    return spare[start : start + size].reshape(units, runs, patterns).swapaxes(0, 1)
 
 
 def flat(signal: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbook.common import Array, read_only
 from workbook.data.dataset import Dataset
-from workbook.data.present import Fixed, Shuffled
+from workbook.data.present import Shuffled
 from workbook.data.present.training import Order, Training
 from workbook.fast.gather import Gatherer
 from workbook.fast.stack import Stack
@@ -23,13 +23,14 @@ class Feed:
     def __init__(
         self, order: Order | None, batch: int | None, table: Dataset, monitor: Monitor
     ) -> None:
-        if order is None:
-            order = Fixed() if batch is None else Shuffled()
-        self.parts = [_training(row, table, monitor) for row in range(len(monitor.live))]
-        self.orders: dict[int, Iterator[tuple[Array, Array | None]]] = {  # those that go on
-            row: guards.epochs(order, part) for row, part in enumerate(self.parts)
-        }
-        inputs, whole = [part.data.x for part in self.parts], monitor.parts["train"]
+        self.parts = [run.train for run in monitor.prepared]
+        self.orders: dict[int, Iterator[tuple[Array, Array | None]]] = {}  # those that go on
+        if order is None and batch is not None:
+            order = Shuffled()
+        if order is not None:
+            for row in range(len(self.parts)):
+                self.orders[row] = guards.epochs(order, _training(row, table, monitor))
+        inputs, whole = [part.x for part in self.parts], monitor.parts["train"]
         self.gatherer = Gatherer(inputs, whole.targets, whole.stack, batch)
         self.starting = np.ones(len(self.parts), bool)  # the runs that are to begin an epoch
         self.keeps_rows = monitor.keeps_snapshots
@@ -45,15 +46,16 @@ class Feed:
 
     def _begin_epoch(self, row: int) -> None:
         epoch = next(self.orders[row], None) if row in self.orders else None
-        if epoch is None:  # the order has ended, so its last epoch repeats
+        if epoch is None:  # the last epoch repeats; with no order at all, that is the whole part
             self.orders.pop(row, None)
             if self.keeps_rows:
-                self.presented[row].append(self.presented[row][-1])
+                so_far = self.presented[row]
+                so_far.append(so_far[-1] if so_far else self.parts[row].rows)
             return
         rows, x = epoch
         self.gatherer.set_epoch(row, rows, x)
         if self.keeps_rows:
-            self.presented[row].append(read_only(self.parts[row].data.rows[rows]))
+            self.presented[row].append(read_only(self.parts[row].rows[rows]))
 
 
 def _training(row: int, table: Dataset, monitor: Monitor) -> Training:

@@ -151,7 +151,7 @@ def _product(a: Array, b: Array, out: Array) -> None:
     """a @ b, in the way that is fastest for its shape."""
     summed = a.shape[-1]
     if summed == 1:  # one output or one pattern
-        np.einsum("ruk,rkp->rup", a, b, out=out)
+        np.multiply(a, b, out)
     elif summed < LONG or min(out.shape[1:]) > FEW or instruction_set() != "AVX2":
         np.matmul(a, b, out)
     elif out.shape[1] <= FEW:  # with AVX2, BLAS is slow to set up a product for so few rows

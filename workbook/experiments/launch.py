@@ -81,6 +81,8 @@ def plan(e: Description, runs: int, seed: int, snapshots: bool) -> Plan:
     weights = number * network.n_weights
     pattern = number * (network.sizes[0] + 2 * sum(network.sizes[1:]))  # inputs, each o and δ
     signals = min(e.batch or len(first.train), len(first.train)) * pattern
+    if not first.by_chance and e.batch is None and e.presentation is None:
+        signals -= len(first.train) * number * network.sizes[0]  # all runs share their inputs
     held = len(e.data) * (2 * pattern + 24 * network.sizes[0])
     held += COPIES * (1 + getattr(e.optimizer, "population", 1)) * weights
     cure = "Use fewer hidden units, inputs or patterns, or a smaller population."

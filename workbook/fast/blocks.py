@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workbook.common import checks
 
-CACHE = 1.2e7  # bytes that one update of a block should touch, at most
+CACHE = 8e6  # bytes that one update of a block should touch, at most
 BLOCK = 1e8  # bytes that a block should hold, unless its updates are tiny
 TINY = 2e5  # with fewer bytes in an update, Python costs more than the arithmetic
 WORTH_A_THREAD = 8e5  # with fewer bytes in an update, threads only queue for Python's lock

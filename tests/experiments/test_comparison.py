@@ -222,3 +222,10 @@ def test_a_heat_map_of_a_tuning_names_the_settings():
     ax = wb.plots.overview(tuning.tried).axes[0]
     assert (ax.get_ylabel(), ax.get_xlabel()) == ("rate", "momentum")
     assert ax.get_title() == "Mean validation MSE"
+
+
+def test_a_rival_that_beats_many_others_counts_them():
+    task = wb.Experiment(wb.datasets.wine(), optimizer=wb.Descent(3.0), epochs=20)
+    hopeless = {f"no training {n}": task.but(epochs=0, hidden=n) for n in range(1, 6)}
+    assert "beats all 5 others" in str(wb.compare({"trained": task, **hopeless}, runs=10))
+    assert "beats 5 of the 6" in str(wb.compare({"one": task, "same": task, **hopeless}, runs=10))

@@ -153,7 +153,8 @@ class Differences(Tabled, Mapping[Any, stats.Difference]):
 
     def _listed(self, labels: list[Any], word: str = "and") -> str:
         if len(labels) > LISTED:
-            return f"{len(labels)} of the {len(self)} others"
+            share = "all" if len(labels) == len(self) else f"{len(labels)} of the"
+            return f"{share} {len(self)} others"
         return listed([self._name(label) for label in labels], word)
 
     def table(self, sd: bool = False) -> Table:

@@ -44,6 +44,18 @@ def optional(lacking):
 
 
 @pytest.fixture
+def metrics(optional):
+    return optional("sklearn.metrics")
+
+
+@pytest.fixture
+def marker(optional):
+    """The steps that nbgrader loads."""
+    optional("nbgrader")
+    return importlib.import_module("workbook.publishing.course.marker")
+
+
+@pytest.fixture
 def shown(monkeypatch):
     """The outputs that a notebook's cell would get, with a student's settings."""
     from workbook.teaching import records

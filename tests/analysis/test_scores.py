@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from sklearn import metrics
 
 from workbook.analysis import scores
 
@@ -19,7 +18,7 @@ from workbook.analysis import scores
         ("a", "a"),
     ],
 )
-def test_measures_of_classes(true, predicted):
+def test_measures_of_classes(true, predicted, metrics):
     t, y = np.array(list(true)), np.array(list(predicted))
     assert scores.f1(t, y) == pytest.approx(metrics.f1_score(t, y, average="macro"))
     assert scores.balanced_accuracy(t, y) == pytest.approx(metrics.balanced_accuracy_score(t, y))
@@ -29,7 +28,7 @@ def test_measures_of_classes(true, predicted):
 
 @pytest.mark.parametrize("shape", [(9,), (9, 3)])
 @pytest.mark.parametrize(("spread", "miss"), [(1, 1), (0, 1), (0, 0)])
-def test_measures_of_numbers(shape, spread, miss):
+def test_measures_of_numbers(shape, spread, miss, metrics):
     rng = np.random.default_rng(0)
     t = 5 + spread * rng.normal(size=shape)
     y = t + miss * rng.normal(size=shape)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 
 from workbook.cli import main
-from workbook.publishing.course import clinic, marker
+from workbook.publishing.course import clinic
 from workbook.teaching import assignment, checking
 
 IMPORTS = "import numpy as np\nimport workbook as wb"
@@ -154,7 +154,7 @@ def test_a_class_list_as_people_save_it(tmp_path):
         assert clinic.students_in(tmp_path / name) == ["007", "Zoë K"]
 
 
-def test_marking_runs_the_students_code_and_only_what_that_needs(assign):
+def test_marking_runs_the_students_code_and_only_what_that_needs(assign, marker):
     assign(
         "%matplotlib inline\nsizes = [1]\nruns = train()\nsizes.append(2)",
         '@wb.lab("a", "b")\ndef draw():\n    return runs',

@@ -9,7 +9,6 @@ import pytest
 from workbook.cli import main
 from workbook.publishing import chapters
 from workbook.publishing.copies import editions
-from workbook.publishing.course import marker
 from workbook.publishing.course.assignment import assignment
 from workbook.publishing.course.cells import is_test
 from workbook.publishing.statements import statements
@@ -25,7 +24,7 @@ def unknown_names(texts):
 
 
 @pytest.mark.parametrize("chapter", chapters.bundled(), ids=lambda path: path.stem)
-def test_every_chapter_can_be_assigned(chapter):
+def test_every_chapter_can_be_assigned(chapter, marker):
     made, original = assignment(chapter), nbformat.read(chapter, 4).cells
     checks = [c for c in original if c.cell_type == "code" and "wb.check(" in c.source]
     assert made.points(by_hand=False) == len(checks) > 0

@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import pytest
-from sklearn import metrics
 
 import workbook as wb
 from workbook.plots.faults import faults
@@ -13,11 +12,11 @@ from workbook.plots.figure import png
 WINE = wb.Experiment(wb.datasets.wine(), hidden=2, epochs=4)
 ENGEL = wb.Experiment(wb.datasets.engel(), hidden=2, epochs=10)
 ORACLES = {
-    "f1": (WINE, partial(metrics.f1_score, average="macro"), 0),
-    "balanced_accuracy": (WINE, metrics.balanced_accuracy_score, 0),
-    "mae": (ENGEL, metrics.mean_absolute_error, np.inf),
-    "rmse": (ENGEL, metrics.root_mean_squared_error, np.inf),
-    "r2": (ENGEL, metrics.r2_score, -np.inf),
+    "f1": (WINE, "f1_score", 0),
+    "balanced_accuracy": (WINE, "balanced_accuracy_score", 0),
+    "mae": (ENGEL, "mean_absolute_error", np.inf),
+    "rmse": (ENGEL, "root_mean_squared_error", np.inf),
+    "r2": (ENGEL, "r2_score", -np.inf),
 }
 
 
@@ -28,8 +27,9 @@ def explode(weights, objective):
 
 @pytest.mark.filterwarnings("ignore:y_pred contains classes")
 @pytest.mark.parametrize("measure", ORACLES)
-def test_a_measure_is_scikit_learns_on_the_runs_own_predictions(measure):
-    base, oracle, _ = ORACLES[measure]
+def test_a_measure_is_scikit_learns_on_the_runs_own_predictions(measure, metrics):
+    base, name, _ = ORACLES[measure]
+    oracle = partial(getattr(metrics, name), **({"average": "macro"} if measure == "f1" else {}))
     # The wines are sorted by class, so in order a class is absent from each part.
     for split in (base.split, wb.InOrder(0.5, 0.2, 0.3)):
         runs = base.but(split=split).run(2)
@@ -60,7 +60,7 @@ def test_a_measure_goes_everywhere_in_its_own_direction(measure):
         assert faults(figure) == []
 
 
-def test_the_confusion_matrix_has_a_row_for_each_true_class():
+def test_the_confusion_matrix_has_a_row_for_each_true_class(metrics):
     runs = WINE.run(3)
     raw = WINE.data[runs.prepared(1).test.rows]
     counts = runs.confusion()
@@ -74,7 +74,7 @@ def test_the_confusion_matrix_has_a_row_for_each_true_class():
     assert faults(figure) == []
 
 
-def test_a_diverged_run_has_no_answers():
+def test_a_diverged_run_has_no_answers(metrics):
     runs = WINE.but(optimizer=explode).run(2)
     assert np.isnan(runs.score(metrics.accuracy_score)).all() and not runs.confusion().any()
     assert runs.score(metrics.accuracy_score, diverged=0).tolist() == [0, 0]

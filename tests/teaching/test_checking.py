@@ -71,6 +71,7 @@ def test_a_function_without_return_is_told_so_and_an_empty_one_is_not_attempted(
     assert "`return`" in wb.check("welcome-share", forgot).message
     assert "..." not in wb.check("welcome-share", forgot).message
     assert wb.check("welcome-share", empty).state == NOT_ATTEMPTED
+    assert wb.check("welcome-share", lambda accuracy: 0.5).state != NOT_ATTEMPTED
 
 
 def test_the_scoreboard_counts_predictions(monkeypatch):

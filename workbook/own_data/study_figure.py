@@ -1,6 +1,5 @@
 """A study's figure: the three models' test results, and where the network goes wrong."""
 
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -68,13 +67,18 @@ def _told_apart(names: list[str], most: int) -> list[str]:
     """Long names are cut where they are alike, and not where they differ."""
     shortened = []
     for name in names:
-        alike = max((len(commonprefix([name, other])) for other in set(names) - {name}), default=0)
+        alike = max((_same_start(name, other) for other in set(names) - {name}), default=0)
         if len(name) > most and alike >= most - 2:
             name = f"{name[:8]}…{name[alike - 7 :]}"
         shortened.append(_short(name, most))
     if len(set(shortened)) < len(names):
         return [f"{number}: {name}" for number, name in enumerate(shortened, 1)]
     return shortened
+
+
+def _same_start(one: str, other: str) -> int:
+    """How many letters two names begin with alike."""
+    return next((i for i, letter in enumerate(one) if other[i : i + 1] != letter), len(one))
 
 
 def _short(name: Any, most: int) -> str:

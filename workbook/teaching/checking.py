@@ -118,9 +118,14 @@ def is_a_stub(answer: Any) -> bool:
     """Whether this is a function that does nothing yet, or still holds a `...`."""
     if not inspect.isfunction(answer):
         return False
-    idle = ("RESUME", "NOP", "LOAD_CONST", "RETURN_CONST", "RETURN_VALUE")
-    does_nothing = all(step.opname in idle for step in dis.get_instructions(answer))
+    does_nothing = _steps(answer) == _steps(lambda: None)
     return does_nothing or any(constant is ... for constant in answer.__code__.co_consts)
+
+
+def _steps(function: Any) -> list[tuple[str, Any]]:
+    """What Python has compiled a function to. The names differ from version to version."""
+    steps = dis.get_instructions(function)
+    return [(step.opname, step.argval) for step in steps if step.opname != "NOP"]
 
 
 def _solution_raises_too(exercise: Exercise, error: Exception) -> bool:

@@ -53,6 +53,7 @@ OWN = [
         "[glossary](glossary.md), [a missing page](gone.ipynb) and ![a logo](gone.png).\n\n"
         '% is a share. <span class="jupyter-only">Run All.</span> <!-- web: Just look. -->\n\n'
         "K-fold, k-fold and k-fold again.\n\n"
+        "Try `learning.but(hidden=...).run(seed=SEED).succeeded.astype(float).mean()`.\n\n"
         r"$$a = b + c + d + e + f + g + h + i + j + k + l + m + n, \qquad x = \frac{y + z}{2}$$"
     ),
     new_markdown_cell("Restart the kernel.", metadata={"tags": ["jupyter-only"]}),

@@ -263,8 +263,7 @@ def test_every_chapter_is_light_and_fits_a_phone(site, page):
             """all => all.filter(e => {
                 const box = e.getBoundingClientRect()
                 const room = (e.closest("div.math") ?? document.body).getBoundingClientRect()
-                return box.width && !e.closest("td")
-                    && (box.left < room.left - 1 || box.right > room.right + 1)
+                return box.width && (box.left < room.left - 1 || box.right > room.right + 1)
             }).map(e => e.parentElement.textContent)""",
         )
         assert cut_off == [], file.name

@@ -199,8 +199,8 @@ def test_a_slide_shows_no_torn_table_and_keeps_a_claims_settings_together(tmp_pa
     _, table, formula, verdict, each = map(texts, Presentation(tmp_path / "decks/torn.pptx").slides)
     assert table[1] == "So we wait.\nDoes it help?"
     assert formula[1].startswith("We try it twice.\nSmall.")
-    assert verdict == ["Verdict: holds", "Small.\nHolds in 2 of 2 settings."]
-    assert [line[:3] for line in each[1].splitlines()] == ["Sma", "one", "two"]
+    assert verdict == ["Verdict: holds", "Small."]
+    assert [line[:3] for line in each[1].splitlines()] == ["Sma", "Hol", "one", "two"]
 
 
 @pytest.mark.notebook

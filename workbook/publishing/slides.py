@@ -88,15 +88,18 @@ def _add_claim(deck: Deck, exhibit: Exhibit, facts: list[str]) -> None:
     if exhibit.opens_section:  # otherwise the class has been asked, or has seen the answer
         asked = Question(claim["cell"], exhibit.before, claim["statement"], CHOICES)
         _add_question(deck, asked, facts)
-    statement = Text(claim["statement"], 20, bold=True)
-    summary, *settings = claim["lines"]
     notes = [*exhibit.before, *exhibit.after, *claim["lines"], *facts]
     if claim["verdict"] != claim["expected"]:
         notes.insert(0, f"Take care: the explanation below expects “{claim['expected']}”.")
-    found = [statement, Text(summary, SMALLEST if settings else 20)]
-    deck.add(f"Verdict: {claim['verdict']}", found, notes, _png(exhibit), claim["evidence"])
-    if settings:
-        deck.add("Setting by setting", [statement, *(Text(line, 20) for line in settings)], notes)
+    title, picture = f"Verdict: {claim['verdict']}", _png(exhibit)
+    statement = Text(claim["statement"], 20, bold=True)
+    found = [statement, *(Text(line, 20) for line in claim["lines"])]
+    if len(claim["lines"]) == 1:
+        deck.add(title, found, notes, picture, claim["evidence"])
+    else:
+        under = [statement] if deck.fits_under(picture, statement) else []
+        deck.add(title, under, notes, picture, claim["evidence"])
+        deck.add("Setting by setting", found, notes)
 
 
 def _png(exhibit: Exhibit) -> bytes:

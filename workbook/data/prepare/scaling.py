@@ -34,10 +34,13 @@ class Scale(NamedTuple):
         return self.size * self.unit
 
     def apply(self, values: Array) -> Array:
-        away = values / self.unit - self.centre / self.unit
+        away = values / self.unit
+        away -= self.centre / self.unit
         if np.count_nonzero(self.blur):
             away = np.where(np.abs(away) <= self.blur, 0.0, away)
-        return away / self.size + self.offset
+        away /= self.size
+        away += self.offset
+        return away
 
     def invert(self, scaled: Array) -> Array:
         return ((scaled - self.offset) * self.size + self.centre / self.unit) * self.unit
@@ -61,7 +64,7 @@ class Scaling(ABC):
             scales = [self.scale(column if column.size else np.zeros((1, 1))) for column in known]
             centre, size, offset, unit, blur = map(np.hstack, zip(*scales, strict=True))
             return Scale(centre, size, float(offset[0]), unit, blur)
-        unit = power_of_two(np.abs(values).max(axis=0))
+        unit = power_of_two(np.abs(values, order="F").max(axis=0))  # "F": column by column
         measured = self.measure(values / unit)
         centre, flat = measured.centre * unit, measured.size == 0
         size = np.where(flat, self.spread_if_flat(), measured.size)

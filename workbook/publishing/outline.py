@@ -143,7 +143,7 @@ def _passages(prose: Sequence[Block]) -> list[str]:
     for before, block in pairwise(prose):
         (line,) = _lines([block])
         unfinished = before.kind == "paragraph" and not _SENTENCE_END.search(before.text)
-        if block.kind in ("item", "row") or unfinished:
+        if block.kind in ("item", "row") or unfinished or before.text.endswith(":"):
             passages[-1] += f"\n{line}"
         else:
             passages.append(line)

@@ -11,9 +11,9 @@ def scaled_wines(share):
 
 
 @pytest.mark.parametrize("share", [0, 0.4])
-def test_the_best_matching_neuron_is_nearest_by_scikit_learns_distance(optional, share):
+def test_the_best_matching_neuron_is_nearest_by_scikit_learns_distance(metrics, share):
     x, codebook = scaled_wines(share), np.random.default_rng(0).normal(size=(4, 4, 13))
-    distances = optional("sklearn.metrics").pairwise.nan_euclidean_distances
+    distances = metrics.pairwise.nan_euclidean_distances
     nearest = distances(x, codebook.reshape(16, 13)).argmin(axis=1)
     assert np.array_equal(som.best_matching(codebook, x), nearest)
 

@@ -64,8 +64,7 @@ def test_each_run_chooses_by_its_own_validation_part(rare):
         assert rare.scores["accuracy"]["network"][run] == pytest.approx(tested)
 
 
-def test_class_scores_agree_with_scikit_learn(optional, awkward):
-    metrics = optional("sklearn.metrics")
+def test_class_scores_agree_with_scikit_learn(metrics, awkward):
     t, answers = awkward.tested
     for run, o in enumerate(answers["network"]):
         ours = [awkward.scores[f"recall of {c}"]["network"][run] for c in awkward.data.classes]

@@ -1,6 +1,6 @@
 """How good the outputs of all runs are on one part of the data, in few NumPy calls.
 
-Arrays here are (outputs, runs, patterns), which is how the passes keep them in memory.
+Outputs and targets are (outputs, runs, patterns), which is how the passes keep them in memory.
 """
 
 from __future__ import annotations
@@ -29,7 +29,6 @@ class Measures:
         self.stack = stack([table.x for table in tables], self.targets, dtype)
         self.t = self.stack.t.swapaxes(0, 1)
         self.miss = np.empty_like(self.t)
-        self.padding = None if self.stack.real is None else ~self.stack.real[:, 0]
         self.sizes = self.stack.sizes.astype(float)
         self.unit = np.array([run.scale.spread for run in prepared])  # (runs, outputs)
 
@@ -46,22 +45,20 @@ class Measures:
             self.wanted = self._answers(self.t)
             exact = np.float32 if self.sizes.max() < 2**24 else float  # for counting that far
             self.counts = np.ones(self.wanted.shape, exact)
-            if self.padding is not None:
-                self.counts[self.padding] = 0
+            if self.stack.real is not None:
+                self.counts[...] = self.stack.real[:, 0]
 
     def take(self, passes: Passes, weights: Array, scores: Array) -> None:
         """Write each measure of these weights into its row of `scores`."""
         o, row = passes.forward(weights, self.stack).o.swapaxes(0, 1), self.row
-        miss = np.subtract(o, self.t, self.miss)
-        if self.padding is not None:
-            np.copyto(miss, 0, where=self.padding)
-        squares = np.vecdot(miss, miss).T.astype(float)  # (runs, outputs)
+        miss = self.stack.without_padding(np.subtract(o, self.t, self.miss).swapaxes(0, 1))
+        squares = np.vecdot(miss, miss).astype(float)  # (runs, outputs)
         np.vecdot(squares, self.shares, scores)  # the other rows are written over below
         if "accuracy" in row:
             right = np.equal(self._answers(o), self.wanted).astype(self.counts.dtype)
             scores[row["accuracy"]] = np.vecdot(right, self.counts).astype(float) / self.sizes
         if "max_error" in row:
-            scores[row["max_error"]] = (np.abs(miss).max(axis=2).T * self.unit).max(axis=1)
+            scores[row["max_error"]] = (np.abs(miss).max(axis=2) * self.unit).max(axis=1)
         if "loss" in row and type(passes.loss) is not Squared:
             scores[row["loss"]] = passes.error(weights, self.stack)
 

@@ -4,6 +4,7 @@ Run i draws only on the seed and on i, so the sharing changes nothing but the sp
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from workbook.common import machine
@@ -32,6 +33,7 @@ def share_out(runs: int, signals: float, weights: float, held: float, in_threads
     wanted = max(TINY // update, min(CACHE // update, BLOCK // held))
     most = max(1, min(wanted, limit / 4 // (threads * held)))
     count = min(runs, threads * math.ceil(runs / most / threads))
-    return Sharing(
-        [range(runs * i // count, runs * (i + 1) // count) for i in range(count)], threads
-    )
+    # The larger blocks come first: two threads that take 8, 8, 7 and 7 runs in turn end together.
+    size, larger = divmod(runs, count)
+    starts = [i * size + min(i, larger) for i in range(count + 1)]
+    return Sharing([range(start, stop) for start, stop in pairwise(starts)], threads)

@@ -119,7 +119,7 @@ class LayerArrays:
     def from_pull(self) -> None:
         """The output layer's δ = ∂E/∂o · f′(net)."""
         if self.twin:
-            self.twin.backward(self._pull, self._o, self._spare, self._delta)
+            self.twin.backward(self._pull, self._o, self._delta, self._delta)
         else:
             self.delta.mT[...] = self.f.backward(self.pull.mT, self.net.mT, self.o.mT)
 

@@ -62,23 +62,22 @@ class Rprop:
         error: Array = np.array(np.inf)
         # These constants are NumPy arrays only for speed. Read them as plain numbers.
         number = partial(np.array, dtype=step.dtype)
-        least, most = number(self.min_step), number(self.max_step)
-        growth, shrinkage = number(self.grow - 1), number(1 - self.shrink)
+        grow, shrink = number(self.grow), number(self.shrink)
+        min_step, max_step = number(self.min_step), number(self.max_step)
         zero, one = number(0), number(1)
         while True:
             sign = np.sign(objective.gradient(weights))
-            agreement = sign * last_sign
-            # Each is 1 for yes and 0 for no. Multiplying by them is much quicker than np.where.
-            same = (agreement > zero).astype(step.dtype)
-            flipped = (agreement < zero).astype(step.dtype)
+            agreement = sign * last_sign  # 1 if the sign held, −1 if it flipped, and otherwise 0
+            flipped = (agreement < zero).astype(step.dtype)  # 1 for yes, 0 for no
 
-            # The factor is `grow` for the same sign, `shrink` for a flipped one, and otherwise 1.
-            step *= one + same * growth - flipped * shrinkage
-            step = step.clip(least, most)
+            # For an agreement of 1 the bracket is above `grow`, and for −1 it is below `shrink`.
+            # So the clipped factor is `grow`, `shrink` or 1. This is much quicker than np.where.
+            factor = (one + agreement * grow).clip(shrink, grow)
+            step = (step * factor).clip(min_step, max_step)
             if self.variant != "rprop-":
                 sign *= one - flipped  # a flipped sign becomes 0: no move, and no stored sign
 
-            last_move, move = move, -sign * step
+            last_move, move = move, sign * step  # the move is subtracted from the weights
             if self.variant == "rprop+":
                 move -= flipped * last_move
             if self.variant == "irprop+":
@@ -86,5 +85,5 @@ class Rprop:
                 rose = (error > last_error)[..., None]
                 move -= flipped * rose * last_move
 
-            weights, last_sign = weights + move, sign
+            weights, last_sign = weights - move, sign
             yield weights

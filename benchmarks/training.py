@@ -3,7 +3,8 @@
 python benchmarks/training.py [--avx2] [--cpu] [--rounds N] [PEER ...]
 
 A PEER is scikit-learn, PyTorch, JAX, or the folder of another checkout of this library. A ratio
-over 1 means that this checkout is the faster. `--cpu` counts processor time, for a busy machine.
+over 1 means that this checkout is the faster. With this checkout itself as a PEER, the ratio
+shows the noise. `--cpu` counts processor time, for a busy machine.
 `--avx2` holds NumPy, OpenBLAS and the peers to AVX2 on a processor that has AVX-512.
 """
 
@@ -83,17 +84,17 @@ def serve(cpu: bool) -> None:
         print(timed(experiments[line.strip()].run, cpu), flush=True)
 
 
-def best_times(timers: list[Callable[[], float]], rounds: int) -> np.ndarray:
-    """Each one's best time. They take turns, so that a busy spell of the machine slows all alike.
+def times_in_turns(timers: list[Callable[[], float]], rounds: int) -> np.ndarray:
+    """The seconds, (rounds, timers). Each round takes the timers in a new random order.
 
     The first round, in which JAX compiles, is not counted.
     """
-    times = np.empty((1 + rounds, len(timers)))
+    times, rng = np.empty((1 + rounds, len(timers))), np.random.default_rng(0)
     for row in times:
-        for i, timer in enumerate(timers):
+        for i in rng.permutation(len(timers)):
             time.sleep(0.2)  # the last job's idle threads spin for a while before they sleep
-            row[i] = timer()
-    return times[1:].min(axis=0)
+            row[i] = timers[i]()
+    return times[1:]
 
 
 def main(names: list[str], cpu: bool, rounds: int) -> None:
@@ -112,8 +113,10 @@ def main(names: list[str], cpu: bool, rounds: int) -> None:
                 timers.append(partial(checkouts[peer].seconds, name))
             else:
                 timers.append(partial(timed, PEERS[peer](sizes, x, t, experiment.epochs), cpu))
-        our_time, *theirs = best_times(timers, rounds)
-        ratios.append(np.array(theirs) / our_time)
+        times = times_in_turns(timers, rounds)
+        # A busy spell of the machine slows a whole round, so each ratio is taken within its round.
+        ratios.append(np.median(times[:, 1:] / times[:, :1], axis=0))
+        our_time = np.median(times[:, 0])
         cells = " | ".join(f"{ratio:.2f}×" for ratio in ratios[-1])
         print(f"| {name} | {1000 * our_time:.0f} ms | {cells} |", flush=True)
     means = np.exp(np.log(ratios).mean(axis=0))
@@ -123,7 +126,7 @@ def main(names: list[str], cpu: bool, rounds: int) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("peers", nargs="*", default=list(PEERS))
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=15)
     for flag in ("--avx2", "--cpu", "--serve"):
         parser.add_argument(flag, action="store_true")
     options = parser.parse_args()

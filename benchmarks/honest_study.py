@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 import workbook as wb
-from workbook.data.parting import parting
+from workbook.experiments.parting import parting
 from workbook.reading.restated import restatements
 from workbook.study.report import verdict
 

@@ -9,7 +9,7 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
-from training import best_times, timed
+from training import timed, times_in_turns
 
 import workbook as wb
 
@@ -35,7 +35,7 @@ def main() -> None:
         times = dict(
             zip(
                 jobs,
-                best_times([partial(timed, job) for job in jobs.values()], rounds=3),
+                times_in_turns([partial(timed, job) for job in jobs.values()], rounds=3).min(0),
                 strict=True,
             )
         )
@@ -48,7 +48,7 @@ def main() -> None:
             print(f"| {way} | {name} | {times[name]:.2f} s | {ratio:.1f}× | {peak:.0f} MB |")
     commands = ([sys.executable, "-c", f"import {name}"] for name in ("workbook", "numpy"))
     starts = [partial(subprocess.run, command, check=True) for command in commands]
-    ours, numpy = best_times([partial(timed, start) for start in starts], rounds=9)
+    ours, numpy = times_in_turns([partial(timed, start) for start in starts], rounds=9).min(0)
     print(f"\n`import workbook` takes {ours / numpy:.2f}× as long as `import numpy`.")
 
 

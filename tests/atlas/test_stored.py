@@ -1,5 +1,6 @@
 """The stored results are whole, and are what the present code gives."""
 
+import json
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +10,7 @@ import pytest
 
 import workbook as wb
 from workbook.atlas import RULES, Bench, fingerprint, guide, store
+from workbook.atlas.__main__ import main
 from workbook.atlas.cell import Finding
 from workbook.atlas.goals import Goals
 from workbook.atlas.protocol import Protocol
@@ -81,6 +83,17 @@ def test_the_predictions_are_those_that_were_committed():
     assert withdrawn == [("adam-trains-faster", "varies", False)]
 
 
+def test_predicting_again_adds_what_is_missing_and_changes_nothing(monkeypatch, tmp_path):
+    committed = store.committed_predictions()
+    file = tmp_path / "predictions.json"
+    file.write_text(json.dumps({"rprop-faster, classic": "folklore"}), encoding="utf-8")
+    monkeypatch.setattr(store, "PREDICTIONS", file)
+    monkeypatch.setattr("sys.argv", ["atlas", "predict"])
+    main()
+    now = store.committed_predictions()
+    assert now.keys() == committed.keys() and now["rprop-faster, classic"] == "folklore"
+
+
 def test_the_guide_is_that_of_the_stored_results():
     page = (CHAPTERS.parent / "docs/rules.md").read_text(encoding="utf-8")
     assert page == guide.page(wb.atlas.results())
@@ -126,9 +139,9 @@ def test_a_cell_comes_out_as_stored_with_its_pilot_and_its_tuning():
     (stored,) = (cell for cell in wb.atlas.results(rule) if cell.table == table)
     fresh = wb.atlas.try_rule(rule, wb.atlas.panel()[table])
     now, then = fresh.settings["pilot"], stored.settings["pilot"]
-    assert now["rate"] == then["rate"] and now["goals"] == pytest.approx(then["goals"], rel=0.2)
+    assert now["rate"] == then["rate"] and now["goals"] == pytest.approx(then["goals"], rel=0.05)
     for now, then in zip(fresh.settings["rivals"], stored.settings["rivals"], strict=True):
-        assert now["chosen"]["rate"][0] == then["chosen"]["rate"][0]
+        assert now["chosen"] == then["chosen"]
     assert agree(stored, fresh), STALE.format(rule)
 
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbook as wb
-from workbook.data.splits import notes, parts, units
+from workbook.data.splits import bundles, notes, parts
 
 WINE = wb.datasets.wine()
 NUMBERS = wb.datasets.wave(50)
@@ -147,7 +147,7 @@ def test_natural_repeats_are_not_copies():
     ages = wb.Dataset(rng.integers(20, 70, 300), rng.integers(2, size=300))
     doses = wb.Dataset(np.repeat([0.1, 1, 10], 20), rng.normal(size=60))
     for data in (wb.datasets.house_votes(), repeated(NOISE[:, :4] > 0)[0], ages, doses):
-        assert units((0.6, 0.2, 0.2), data).tolist() == list(range(len(data)))
+        assert bundles((0.6, 0.2, 0.2), data).tolist() == list(range(len(data)))
 
 
 def test_samples_that_were_measured_twice_stay_together():

@@ -30,3 +30,14 @@ def test_the_latest_days_are_the_test_part(path):
 
 def test_rows_that_were_called_independent_are_dealt_at_random(path):
     assert wb.Experiment(wb.read_table(path, "y", groups=False)).split == (0.6, 0.2, 0.2)
+
+
+def test_another_table_is_split_by_what_is_known_of_that_table(path):
+    people, days = wb.read_table(path, "y", groups="person"), wb.read_table(path, "y", time="day")
+    experiment = wb.Experiment(people, split=(0.5, 0.2, 0.3), epochs=1)
+    for other in (people[::-1], people[:100], days, wb.datasets.wave(150)):
+        wanted = wb.Experiment(other, split=(0.5, 0.2, 0.3)).split
+        assert experiment.but(data=other).split == wanted
+        assert experiment.compare(data={"other": other}, runs=1)["other"].experiment.split == wanted
+    own = wb.Grouped(np.arange(150) // 10)
+    assert experiment.but(split=own).but(data=days).split == own

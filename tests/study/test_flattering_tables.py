@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import workbook as wb
-from workbook.data.parting import parting
 from workbook.data.splits import parts
+from workbook.experiments.parting import parting
 from workbook.reading.restated import restatements
 from workbook.study.report import verdict
 

@@ -1,7 +1,7 @@
 """Replace the stored results. This is for those who change the library.
 
 python -m workbook.atlas main [RULE ...]            these rules, or else those that are stale
-python -m workbook.atlas predict                    then commit what this writes
+python -m workbook.atlas predict                    for the rules that have no prediction yet
 python -m workbook.atlas confirmation [RULE ...]
 python -m workbook.atlas guide > docs/rules.md
 """
@@ -43,7 +43,8 @@ def main() -> None:
     parser.add_argument("rules", nargs="*")
     options = parser.parse_args()
     if options.step == "predict":
-        text = json.dumps(predictions(), indent=1, ensure_ascii=False) + "\n"
+        kept = predictions() | store.committed_predictions()  # a prediction is made only once
+        text = json.dumps(kept, indent=1, ensure_ascii=False) + "\n"
         write_whole(store.PREDICTIONS, text.encode())
     elif options.step == "guide":
         print(guide.page(results()), end="")

@@ -16,8 +16,8 @@ from workbook.atlas.traits import traits_of
 from workbook.common import Array, checks
 from workbook.data import splits
 from workbook.data.dataset import Dataset
-from workbook.data.parting import SHARES, Parting, parting
 from workbook.experiments.experiment import Experiment
+from workbook.experiments.parting import SHARES, Parting, parting
 
 RECIPES = CLASSIC, MODERN = ("classic", "modern")
 

@@ -26,8 +26,8 @@ from workbook.common.files import write_whole
 from workbook.common.machine import cores
 from workbook.common.progress import progress
 from workbook.data.dataset import Dataset
-from workbook.data.parting import parting
 from workbook.data.splits import Split
+from workbook.experiments.parting import parting
 
 
 class CellJob(NamedTuple):

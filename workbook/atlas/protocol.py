@@ -22,7 +22,6 @@ from workbook.atlas.tables import panel_of
 from workbook.atlas.tuning import BestSettings, TrainingOnly, Tuner
 from workbook.common import Array
 from workbook.experiments.experiment import Experiment
-from workbook.experiments.settings import with_settings
 from workbook.training.stopping import Goal
 
 RUNS = 100
@@ -159,7 +158,7 @@ class Protocol:
             values, failed = [], []
             shares = np.array_split(np.arange(self.runs), min(len(rival.guesses), self.runs))
             for number, share in enumerate(shares):
-                experiment = with_settings(choice.experiment, rival.guesses[number])
+                experiment = choice.experiment.but(**rival.guesses[number])
                 seed = self.seed + 2 * number * SETUP_SEED  # each guess gets runs of its own
                 runs = experiment.run(len(share) * rival.networks, seed)
                 values.append(measure.of(runs))

@@ -12,7 +12,6 @@ from workbook.data import splits
 from workbook.data.dataset import Dataset
 from workbook.experiments.experiment import Experiment
 from workbook.experiments.grid import Point, SettingsGrid
-from workbook.experiments.settings import with_settings
 from workbook.experiments.without_test import WithoutTest
 from workbook.guards.trust import trusted
 
@@ -68,11 +67,7 @@ class Tuner:
             # On a plateau an inner point is as good as any, and the grid need not grow.
             return *self._judge(grid.experiment(point), goal), len(grid.beyond(point))
 
-        best = min(grid.points(), key=badness)
-        for _ in range(WIDENINGS):
-            if beyond := grid.beyond(best):
-                grid.add(beyond)
-                best = min(grid.points(), key=badness)
+        best = grid.best_point(badness, WIDENINGS)
         chosen = dict(zip(grid.axes, best, strict=True))
         return BestSettings(grid.experiment(best), chosen, tuple(grid.beyond(best)))
 
@@ -80,7 +75,7 @@ class Tuner:
         """Try a fine step down and up, and a second step on the side that is better."""
 
         def with_rate(rate: float) -> Experiment:
-            return with_settings(coarse.experiment, {"rate": rate})
+            return coarse.experiment.but(rate=rate)
 
         def badness(rate: float) -> tuple[float, ...]:
             return self._judge(with_rate(rate), goal)

@@ -1,8 +1,6 @@
 """Splits: `split(data, seed, run)` gives the rows of a run's three parts.
 
-Some rows must stay together in one part. In this file such a set of rows is called a *unit*,
-which has nothing to do with a network's units. Usually a unit is one row, with its copies if it
-has any. For `Grouped` it is a group, such as all the rows of one person.
+A *bundle* is a set of rows that must stay together in one part. `dealing.py` deals them out.
 """
 
 from __future__ import annotations
@@ -10,23 +8,19 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from workbook.common import Array, checks
 from workbook.common.pieces import piece, settle
 from workbook.common.streams import stream
+from workbook.data import dealing
 from workbook.data.copies import numbered
 from workbook.data.dataset import Dataset
+from workbook.data.dealing import Parts
 
 PARTS = ("train", "validation", "test")
-
-
-class Parts(NamedTuple):
-    train: Array
-    validation: Array
-    test: Array
 
 
 Split = tuple[float, ...] | Callable[[Dataset, int, int], Parts] | None
@@ -54,7 +48,7 @@ class InOrder:
             settle(self, **dict(zip(PARTS, _shares(self.train), strict=True)))
         _shares((self.train, self.validation, self.test))
 
-    def units(self, data: Dataset) -> Array:
+    def bundles(self, data: Dataset) -> Array:
         """Each row's place in time, from 0 up."""
         if self.times is None:
             return np.arange(len(data))
@@ -62,10 +56,12 @@ class InOrder:
         return np.array(self.times)
 
     def __call__(self, data: Dataset, seed: int, run: int) -> Parts:
-        shares, places = (self.train, self.validation, self.test), self.units(data)
+        shares, places = (self.train, self.validation, self.test), self.bundles(data)
         if places.max() + 1 == len(data):
-            return _cut(np.argsort(places), shares)
-        return _cut_units(np.arange(places.max() + 1), places, shares, least_train=1, fill=False)
+            return dealing.cut_rows(np.argsort(places), shares)
+        return dealing.cut_bundles(
+            np.arange(places.max() + 1), places, shares, least_train=1, fill=False
+        )
 
 
 @piece("wb")
@@ -98,14 +94,14 @@ class KFold:
         # If there are more folds than sets of copies, we deal out single rows. The copies of a
         # test row are then left out of training.
         dealt = sets if self.k <= sets.max() + 1 else np.arange(len(data))
-        classes = _class_of_each(dealt, data._codes)
+        classes = dealing.class_of_each(dealt, data._codes)
         order = rng.permutation(len(classes))
         order = order[np.argsort(classes[order], kind="stable")]  # deal class by class
-        test = _rows_of(order[fold :: self.k], dealt)
-        rest = _rows_of(order, dealt)
+        test = dealing.rows_of(order[fold :: self.k], dealt)
+        rest = dealing.rows_of(order, dealt)
         rest = rest[~np.isin(sets[rest], sets[test])]
         shares = (1 - self.validation, self.validation, 0)
-        inner = _at_random(numbered(sets[rest]), data._codes[rest], shares, rng)
+        inner = dealing.at_random(numbered(sets[rest]), data._codes[rest], shares, rng)
         return Parts(rest[inner.train], rest[inner.validation], test)
 
 
@@ -139,14 +135,16 @@ class Grouped:
         number_of = {label: number for number, label in enumerate(dict.fromkeys(self.groups))}
         return np.array([number_of[label] for label in self.groups])
 
-    def units(self, data: Dataset) -> Array:
+    def bundles(self, data: Dataset) -> Array:
         """The number of each row's group, from 0 up."""
         _check_one_each(self.groups, "group label", data)
         return self._numbers
 
     def __call__(self, data: Dataset, seed: int, run: int) -> Parts:
         shares = (self.train, self.validation, self.test)
-        return _at_random(self.units(data), data._codes, shares, stream(seed, run, "split"))
+        return dealing.at_random(
+            self.bundles(data), data._codes, shares, stream(seed, run, "split")
+        )
 
 
 @piece("wb")
@@ -192,16 +190,16 @@ def parts(split: Split, data: Dataset, seed: int, run: int) -> Parts:
         return Parts(np.arange(len(data)), np.arange(0), np.arange(0))
     if callable(split):
         return Parts(*(np.asarray(rows, int) for rows in split(data, seed, run)))
-    return _at_random(data.copies, data._codes, split, stream(seed, run, "split"))
+    return dealing.at_random(data.copies, data._codes, split, stream(seed, run, "split"))
 
 
-def units(split: Split, data: Dataset) -> Array:
+def bundles(split: Split, data: Dataset) -> Array:
     """A number from 0 up for each row. Rows that do not count as independent share a number.
 
     They are the groups of a `Grouped` split, the places in time for `InOrder`, and for any
     other split the sets of copies.
     """
-    return split.units(data) if isinstance(split, Grouped | InOrder) else data.copies
+    return split.bundles(data) if isinstance(split, Grouped | InOrder) else data.copies
 
 
 def notes(split: Split, data: Dataset) -> list[str]:
@@ -210,81 +208,6 @@ def notes(split: Split, data: Dataset) -> list[str]:
         return []
     lone = [repr(data.classes[code]) for code in np.flatnonzero(np.bincount(data._codes) == 1)]
     return [f"A class with one member goes to training: {', '.join(lone)}."] if lone else []
-
-
-def _at_random(
-    unit: Array, codes: Array, shares: tuple[float, ...], rng: np.random.Generator
-) -> Parts:
-    """Shuffle the units and cut. `unit` and `codes` give each row's unit and class."""
-    classes = _class_of_each(unit, codes)
-    order = _spread_evenly(rng.permutation(len(classes)), classes)
-    least_train = len(np.unique(classes))
-    if len(order) == len(unit):  # every unit is one row
-        return _cut(order, shares, least_train)
-    return _cut_units(order, unit, shares, least_train, fill=True)
-
-
-def _cut_units(
-    order: Array, unit: Array, shares: tuple[float, ...], least_train: int, fill: bool
-) -> Parts:
-    """Cut between units, as near as can be to the shares of the rows."""
-    sizes = np.bincount(unit)
-    test_rows = round(len(unit) * shares[2])
-    validation_rows = len(unit) - test_rows - round(len(unit) * shares[0])
-    train, validation, test = order, order[:0], order[:0]
-    if shares[2]:
-        train, test = _take_last(train, sizes, test_rows, least_train, fill)
-    if shares[1]:
-        train, validation = _take_last(train, sizes, validation_rows, least_train, fill)
-    return Parts(*(_rows_of(part, unit) for part in (train, validation, test)))
-
-
-def _class_of_each(unit: Array, codes: Array) -> Array:
-    """Each unit's class. If its rows have several classes, we take the rarest of them."""
-    rarest_first = np.argsort(np.bincount(codes)[codes], kind="stable")
-    _, first = np.unique(unit[rarest_first], return_index=True)
-    return codes[rarest_first[first]]
-
-
-def _spread_evenly(order: Array, classes: Array) -> Array:
-    """The shuffled units, with every class spread evenly among them and one of each in front.
-
-    The k units of a class get the places 0, 1.5 / k, 2.5 / k, ..., and we sort by place. So any
-    stretch of the result holds about the same share of each class as the whole table.
-    """
-    sizes, place = np.bincount(classes), np.empty(len(order))
-    rank = np.arange(len(order)) - np.repeat(sizes.cumsum() - sizes, sizes)  # within the class
-    spread = (rank + 0.5) / np.repeat(sizes, sizes)
-    place[np.argsort(classes[order], kind="stable")] = np.where(rank == 0, 0, spread)
-    return order[np.argsort(place, kind="stable")]
-
-
-def _take_last(order: Array, sizes: Array, rows: int, keep: int, fill: bool) -> tuple[Array, Array]:
-    """Take units of about so many rows off the end, but not the first `keep`: (left, taken).
-
-    With `fill`, single rows may be taken out of their order.
-    """
-    free = order[keep:][::-1]
-    total = sizes[free].cumsum()
-    count = np.count_nonzero(total <= rows)
-    missing = rows - sizes[free[:count]].sum()
-    single = free[count:][sizes[free[count:]] == 1]
-    if fill and len(single) >= missing and 2 * len(single) > len(free) - count:
-        # Most units are single rows. They fill the part up, so it has one size in every run.
-        taken = np.append(free[:count], single[:missing])
-    else:
-        count = np.count_nonzero(total - sizes[free] / 2 <= rows)
-        taken = free[: max(1, min(count, len(free) - 1))]
-    is_taken = np.isin(order, taken)
-    return order[~is_taken], order[is_taken]
-
-
-def _rows_of(chosen: Array, unit: Array) -> Array:
-    """The rows of the chosen units, in the order of those units."""
-    place = np.full(unit.max() + 1, -1)
-    place[chosen] = np.arange(len(chosen))
-    rows = np.flatnonzero(place[unit] >= 0)
-    return rows[np.argsort(place[unit[rows]], kind="stable")]
 
 
 def _check_one_each(given: Collection[object], what: str, data: Dataset) -> None:
@@ -303,14 +226,6 @@ def _labels(groups: Collection[object]) -> tuple[str | float, ...]:
         if label is None or str(label) in ("<NA>", "NaT") or label != label:
             raise ValueError(f"Row {row} has no group. Give a label for each row.")
     return tuple(label if isinstance(label, int | float) else str(label) for label in labels)
-
-
-def _cut(order: Array, shares: tuple[float, ...], least_train: int = 1) -> Parts:
-    # The test part is cut off first. So two rivals with the same test share get the same test
-    # rows, however they divide the rest.
-    second = max(len(order) - round(len(order) * shares[2]), least_train)
-    first = min(max(round(len(order) * shares[0]), least_train), second) if shares[1] else second
-    return Parts(order[:first], order[first:second], order[second:])
 
 
 def _shares(split: Any) -> tuple[float, ...]:

@@ -133,7 +133,7 @@ def scored(
 ) -> new_rows.Scored:
     """Join each run's `tested` rows and its true and predicted values with what the split says."""
     split, data = _whole_split(runs), runs.experiment.data
-    units = splits.units(split, data)
+    units = splits.bundles(split, data)
     if pairs is None:
         values = runs.measure(measure, part)
         return new_rows.without_answers(measure, values, runs.diverged, tested, units, folds(runs))

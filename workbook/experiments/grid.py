@@ -11,7 +11,7 @@ import numpy as np
 
 from workbook.experiments.comparison import frozen
 from workbook.experiments.experiment import Experiment
-from workbook.experiments.settings import find, with_settings
+from workbook.experiments.settings import find
 
 Point = tuple[Hashable, ...]  # one label for each setting
 
@@ -48,10 +48,19 @@ class SettingsGrid:
     def experiment(self, point: Point, **changes: object) -> Experiment:
         chosen = {name: self.axes[name][x] for name, x in zip(self.axes, point, strict=True)}
         if isinstance(self.base, Experiment):
-            return with_settings(self.base, chosen | changes)
+            return self.base.but(**(chosen | changes))
         return self.base(**(chosen | changes))
 
-    def add(self, values: Mapping[str, Hashable]) -> None:
+    def best_point(self, badness: Callable[[Point], tuple[float, ...]], widenings: int) -> Point:
+        """The point of least badness. While it is at an edge the grid grows, at most so often."""
+        best = min(self.points(), key=badness)
+        for _ in range(widenings):
+            if beyond := self.beyond(best):
+                self._add(beyond)
+                best = min(self.points(), key=badness)
+        return best
+
+    def _add(self, values: Mapping[str, Hashable]) -> None:
         for name, value in values.items():
             self.axes[name] = {x: x for x in sorted([*self.axes[name], value], key=_number)}
         self._accepted.clear()

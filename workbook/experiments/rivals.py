@@ -6,7 +6,6 @@ from typing import TypeVar
 
 from workbook.experiments.comparison import frozen
 from workbook.experiments.description import Description
-from workbook.experiments.settings import with_settings
 
 E = TypeVar("E", bound=Description)
 
@@ -19,7 +18,7 @@ def rivals_of(base: E, varied: Mapping[str, object]) -> dict[Hashable, E]:
     for choice in product(*(_labelled(name, values).items() for name, values in varied.items())):
         labels, values = zip(*choice, strict=True)
         changes = dict(zip(varied, values, strict=True))
-        rivals[labels if len(varied) > 1 else labels[0]] = with_settings(base, changes)
+        rivals[labels if len(varied) > 1 else labels[0]] = base.but(**changes)
     return rivals
 
 

@@ -174,30 +174,28 @@ def tune(
     trained: dict[Point, Runs] = {}
     values: dict[Point, Array] = {}
 
+    def train_new_points() -> None:
+        new = {p: _without_test(grid.experiment(p)) for p in grid.points() if p not in trained}
+        for point, rival in compare(new, runs, seed + OTHER_SEEDS, executor=executor).items():
+            trained[point], values[point] = rival, criterion.summed_up(rival)
+        if measure == "loss" and not report.same_loss(trained.values()):
+            raise ValueError(report.OTHER_LOSSES)
+
     def badness(point: Point) -> tuple[float, ...]:
+        if point not in trained:
+            train_new_points()  # all at once, so that an executor can share them out
         if criterion.failures(trained[point], values[point]).all():
             # Where all runs fail, the training error still shows which way to go.
             return np.inf, np.inf, float(np.median(trained[point].final("mse", "train")))
         # On a plateau an inner point is as good as any, and the grid need not grow.
         return *scores.badness(values[point], higher), len(grid.beyond(point))
 
-    for widenings in range(widen + 1):
-        new = {p: _without_test(grid.experiment(p)) for p in grid.points() if p not in trained}
-        for point, rival in compare(new, runs, seed + OTHER_SEEDS, executor=executor).items():
-            trained[point], values[point] = rival, criterion.summed_up(rival)
-        if measure == "loss" and not report.same_loss(trained.values()):
-            raise ValueError(report.OTHER_LOSSES)
-        best = min(grid.points(), key=badness)
-        beyond = grid.beyond(best)
-        if not beyond or widenings == widen:
-            break
-        grid.add(beyond)
-
+    best = grid.best_point(badness, widen)
     labels = {point: point if len(point) > 1 else point[0] for point in grid.points()}
     return Tuning(
         experiment=grid.experiment(best),
         chosen=dict(zip(settings, best, strict=True)),
-        at_edge=tuple(beyond),
+        at_edge=tuple(grid.beyond(best)),
         tried=Comparison({label: trained[p] for p, label in labels.items()}, tuple(settings)),
         scores={label: values[point] for point, label in labels.items()},
         measure=report.name_of(measure, part) if isinstance(measure, str) else "score",

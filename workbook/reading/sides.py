@@ -11,7 +11,7 @@ import pandas as pd
 
 from workbook.common import Array
 from workbook.data.origin import SideColumn
-from workbook.data.parting import looks_like_ids
+from workbook.experiments.parting.signs import looks_like_ids
 from workbook.reading.cells import each, key, quoted, text
 from workbook.reading.columns import Column
 from workbook.reading.useless import DATES, counts_rows, useless

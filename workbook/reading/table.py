@@ -9,7 +9,7 @@ import numpy as np
 from workbook.common import Array, checks
 from workbook.data.dataset import MOST_GUESSED_CLASSES, Dataset
 from workbook.data.origin import Origin
-from workbook.data.parting import numbers_things, parting
+from workbook.experiments.parting.signs import numbers_things, parting
 from workbook.reading import files, sides
 from workbook.reading.cells import UNSTORED, Name, quoted, several, some, text
 from workbook.reading.columns import Column, Habits

@@ -8,8 +8,8 @@ import numpy as np
 from workbook.common import Array
 from workbook.common.table import as_html, figures
 from workbook.data.dataset import Dataset
-from workbook.data.parting import parting
 from workbook.data.summary import figures_among
+from workbook.experiments.parting import parting
 from workbook.reading.cells import some
 from workbook.reading.leaks import leaks
 from workbook.reading.restated import restatements

@@ -8,8 +8,8 @@ import numpy as np
 
 from workbook.common import Array
 from workbook.data.dataset import Dataset
-from workbook.data.parting import Parting
 from workbook.data.prepare.logarithm import Logged
+from workbook.experiments.parting import Parting
 
 RARE = 0.2  # a class this much smaller than the largest hides in the accuracy
 WIDE = 50  # values that span this factor, without their extremes, span decades

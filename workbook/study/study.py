@@ -16,12 +16,13 @@ from workbook.common.guesses import advising
 from workbook.common.table import Table, Tabled
 from workbook.data import splits
 from workbook.data.dataset import Dataset
-from workbook.data.parting import given, parting, with_what_was_stated
 from workbook.data.prepare import DEFAULT
 from workbook.data.prepare.step import Step
 from workbook.experiments.comparison import Comparison
 from workbook.experiments.experiment import Experiment, compare
 from workbook.experiments.outside import OutsideModel, check_rival, fit_runs
+from workbook.experiments.parting import parting
+from workbook.experiments.parting.ways import given, with_what_was_stated
 from workbook.experiments.report import label_of
 from workbook.nn.losses import CrossEntropy
 from workbook.reading.restated import restatements, without

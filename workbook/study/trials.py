@@ -14,10 +14,10 @@ from workbook.common import Array
 from workbook.data import classes, splits
 from workbook.data.dataset import Dataset
 from workbook.data.new_patterns import like_table
-from workbook.data.parting import Parting
 from workbook.experiments.comparison import Comparison
 from workbook.experiments.model import Model
 from workbook.experiments.outside import OutsideRuns
+from workbook.experiments.parting import Parting
 from workbook.experiments.runs import Runs
 from workbook.study.linear import LINEAR
 from workbook.study.plan import Plan, rare_classes
@@ -188,7 +188,7 @@ class Trials:
         return new_rows.scored(
             _MEASURES.get(measure, "accuracy"),
             runs,
-            splits.units(split, self.data),
+            splits.bundles(split, self.data),
             folds=split.k if isinstance(split, splits.KFold) else 1,
             in_order=isinstance(split, splits.InOrder),
             among=among,

@@ -32,9 +32,10 @@ class Work:
         self.counts = counts
         # Patterns passed forward and backward, updates, and patterns that an order looked at.
         self.forward, self.backward, self.updates, self.inspected = counts
-        self._batch: Batch | None = None  # the batch of the last pass
-        self._weights = np.empty(0)  # the weights of the last pass
-        self._has_gradient: Array | bool = False  # whether a backward pass followed it, run by run
+        # What the last pass was: its batch, its weights, and whether it gave the gradient.
+        self._batch: Batch | None = None
+        self._weights = np.empty(0)
+        self._has_gradient: Array | bool = False  # for each run, or one answer for all
 
     def count(self, weights: Array, batch: Batch, backward: bool) -> None:
         """Count a forward pass, and with `backward` a backward pass too.
@@ -42,30 +43,26 @@ class Work:
         A pass is not counted again if it repeats the last one, with the same batch and weights.
         So an optimizer that asks for the error and then the gradient pays for one forward pass.
         """
-        if batch is self._batch:  # each run is counted by its own weights
-            same = (weights == self._weights).all(axis=1)
-            has_gradient = self._has_gradient & same
-            self.forward += np.where(same, 0, batch.sizes)
-            if backward:
-                self.backward += np.where(has_gradient, 0, batch.sizes)
-            self._has_gradient = has_gradient | backward
-        else:
+        if batch is not self._batch:  # the usual case: the pass is new for every run
             self.forward += batch.sizes
             if backward:
                 self.backward += batch.sizes
-            self._batch, self._has_gradient = batch, backward
-        self._weights = weights.copy()
+            self._has_gradient = backward
+        else:
+            forward_is_known = (weights == self._weights).all(axis=1)  # for each run
+            gradient_is_known = forward_is_known & self._has_gradient
+            self.forward += np.where(forward_is_known, 0, batch.sizes)
+            if backward:
+                self.backward += np.where(gradient_is_known, 0, batch.sizes)
+            self._has_gradient = gradient_is_known | backward
+        self._batch, self._weights = batch, weights.copy()
 
-    def forget_gradients(self) -> None:
-        """Called between updates. Count each update's gradient, even if no weight has changed.
-
-        `_has_gradient` is one value for all runs, or a mask. For a mask, we set the remembered
-        weights of those runs to NaN. NaN equals nothing, so their next pass counts as new.
-        """
-        if self._has_gradient is True:
+    def start_update(self) -> None:
+        """Forget a pass that gave the gradient. So a run that has come to rest still pays."""
+        if self._has_gradient is True:  # for all runs
             self._batch = None
-        elif self._has_gradient is not False:
-            self._weights[self._has_gradient] = np.nan
+        elif self._has_gradient is not False:  # for some runs
+            self._weights[self._has_gradient] = np.nan  # no weights will be equal to these
 
 
 def operations(counts: Array, network: Network, optimizer: Optimizer, decay: float) -> Array:

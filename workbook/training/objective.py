@@ -57,11 +57,11 @@ class NetworkObjective(Objective):
     def use(self, batch: Batch) -> None:
         """Take the patterns of the next update."""
         for row, alone in self._alone.items():
-            alone.work.forget_gradients()
+            alone.work.start_update()
             if batch is not self.batch:
                 alone.batch = batch.row(row)
         self.batch = batch
-        self.work.forget_gradients()
+        self.work.start_update()
         self.work.updates += 1
 
     def error(self, weights: Array) -> Array:

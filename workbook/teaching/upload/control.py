@@ -15,8 +15,8 @@ from workbook.common.markup import as_html
 from workbook.common.progress import progress
 from workbook.common.streams import base_seed
 from workbook.data.dataset import Dataset
-from workbook.data.parting import parting
 from workbook.data.summary import summary
+from workbook.experiments.parting import parting
 from workbook.reading import xlsx
 from workbook.reading.cells import Name, several
 from workbook.reading.files import Source, content_of

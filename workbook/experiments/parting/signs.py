@@ -1,26 +1,31 @@
-"""How a table's rows should be parted, so that the test is on rows that are really new.
+"""The signs that a table's rows belong in groups, or follow each other in time.
 
-A random split is fair only if the rows are independent. If one person has several rows, or the
-rows are a series in time, a test row has close relatives in the training part. Both show in the
-same way: rows that share a label, or that are neighbours, are much more alike than other rows.
+Both show in the same way: rows that share a label, or that are neighbours, are much more alike
+than other rows. docs/own-data.md lists the signs in words.
 """
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from workbook.common import Array
 from workbook.data import splits
-from workbook.data.copies import numbered
 from workbook.data.dataset import Columns, Dataset
-from workbook.data.likeness import Likeness, Rows, sorted_blocks
 from workbook.data.origin import SideColumn
+from workbook.experiments.parting.likeness import Likeness, Rows, sorted_blocks
+from workbook.experiments.parting.ways import (
+    SHARES,
+    Parting,
+    as_stated,
+    at_random,
+    in_groups,
+    in_time,
+    with_copies,
+)
 
-SHARES = (0.6, 0.2, 0.2)
 LEAST_ROWS = 24
 LEAST_IDS, LEAST_LABELS = 4, 10  # fewer labels are kinds of thing, such as species
 SOMEWHAT, VERY = 0.2, 0.62  # with a `Likeness` above these, rows are somewhat or very alike
@@ -30,40 +35,6 @@ _NAME_OF_ID = re.compile(
     r"|.*[a-z]I[dD]"
 )
 _NAME_OF_TIME = re.compile(r"(year|month|week|day|date|time)s?([\W_].*)?", re.I)
-
-
-class Parting(NamedTuple):
-    """How to part the rows, and why."""
-
-    split: splits.Split  # with the shares 60/20/20
-    how: str = ""  # the start of a sentence. Empty for a plain random split
-    why: str = ""
-    column: SideColumn | None = None  # that says who is who, or gives the time
-    stated: bool = False  # whether the user decided
-
-    @property
-    def words(self) -> str:
-        """A sentence on how the rows were parted, and why."""
-        how = self.how or "The rows were dealt at random"
-        return f"{how}, because {self.why}." if self.why else f"{how}."
-
-    @property
-    def outlook(self) -> str:
-        """The same in short, for before the training."""
-        column = f", going by '{self.column.name}'" if self.column and self.column.name else ""
-        if isinstance(self.split, splits.InOrder):
-            return f"A study will test on the latest rows{column}, because {self.why}."
-        if isinstance(self.split, splits.Grouped):
-            return f"A study will test on groups that it has not seen{column}, because {self.why}."
-        return "A study will deal the rows at random."
-
-    def with_shares(self, train: float, validation: float, test: float) -> splits.Split:
-        """The same kind of split, with other shares."""
-        if isinstance(self.split, splits.Grouped):
-            return splits.Grouped(self.split.groups, train, validation, test)
-        if isinstance(self.split, splits.InOrder):
-            return splits.InOrder(train, validation, test, self.split.times)
-        return (train, validation, test)
 
 
 def parting(data: Dataset) -> Parting:
@@ -78,46 +49,12 @@ def parting(data: Dataset) -> Parting:
     wb.InOrder()
     """
     if data.origin.stated:
-        return _as_stated(data)._replace(stated=True)
+        return as_stated(data)._replace(stated=True)
     # Copies are alike too, but every random split keeps them together. So look at one of each.
     different = data[np.unique(data.copies, return_index=True)[1]]
     if len(different) >= LEAST_ROWS and (found := _found(data, Rows(different))):
         return found
-    return _at_random(data, "nothing showed that they belong together or follow in time")
-
-
-def with_what_was_stated(split: splits.Split, data: Dataset) -> splits.Split:
-    """Shares follow the groups or the time that were named when the table was read."""
-    if not (data.origin.stated and data.origin.side_columns):
-        return split
-    if isinstance(split, splits.KFold):
-        raise ValueError(
-            f"The rows are related by '{data.origin.side_columns[0].name}', and wb.KFold would put "
-            "related rows into different folds. Give shares such as split=(0.6, 0.2, 0.2)."
-        )
-    return _as_stated(data).with_shares(*split) if isinstance(split, tuple) else split
-
-
-def given(split: splits.Split) -> Parting:
-    """The words for a split that the user chose."""
-    if isinstance(split, splits.Grouped):
-        how = f"The test was on groups not seen in training, out of {len(set(split.groups)):,}"
-    elif isinstance(split, splits.InOrder):
-        how = "The test was on the last rows"
-    elif callable(split):
-        how = f"The rows were parted by {type(split).__name__}"
-    else:
-        how = ""
-    return Parting(split, how, "that split was asked for", stated=True)
-
-
-def _as_stated(data: Dataset) -> Parting:
-    if not data.origin.side_columns:
-        return _at_random(data, "they were said to be independent")
-    (side,) = data.origin.side_columns
-    if side.kind == "times":
-        return _in_time(side, "that column was named as the time")
-    return _in_groups(data, side, "that column was named as the groups")
+    return at_random(data, "nothing showed that they belong together or follow in time")
 
 
 def _found(data: Dataset, rows: Rows) -> Parting | None:
@@ -127,16 +64,16 @@ def _found(data: Dataset, rows: Rows) -> Parting | None:
     alike = "the rows of one group are much more alike than others"
 
     if ids := _best_labels([c for c in columns if c.kind == "ids"], first, rows):
-        return _in_groups(data, ids, alike)
+        return in_groups(data, ids, alike)
     labels = _best_labels([c for c in columns if c.kind == "labels"], first, rows)
     if labels and numbers_things(labels.values):
-        return _in_groups(data, labels, alike)
+        return in_groups(data, labels, alike)
 
     for times in (c for c in columns if c.kind == "times"):
         order = rows.sorted_by(times.values[first])
         found = rows.of_neighbours(order, np.zeros(len(first), int), times.name)
         if found.target > SOMEWHAT or found.inputs > VERY:
-            return _in_time(times, "rows that are close in time are alike")
+            return in_time(times, "rows that are close in time are alike")
 
     in_the_file = SideColumn("", "row numbers", np.arange(len(data), dtype=float))
     for places in [*(c for c in columns if c.kind == "row numbers"), in_the_file]:
@@ -144,7 +81,7 @@ def _found(data: Dataset, rows: Rows) -> Parting | None:
         # Labels tell groups apart more exactly than breaks in the order do.
         if in_order and (not labels or isinstance(in_order.split, splits.InOrder)):
             return in_order
-    return _in_groups(data, labels, alike) if labels else None
+    return in_groups(data, labels, alike) if labels else None
 
 
 def _inputs_as_side_columns(data: Dataset) -> Iterator[SideColumn]:
@@ -243,10 +180,10 @@ def _by_neighbours(data: Dataset, places: SideColumn, first: Array, rows: Rows) 
     why = "neighbouring rows are much more alike than others"
     has_breaks = np.median(jumps[starts - 1]) > max(0.5, 5 * np.quantile(jumps, 0.4))
     if not has_breaks and _every_class_is_early_and_late(rows.data[order]):
-        return _in_time(places, f"{why}, as in a series in time")
+        return in_time(places, f"{why}, as in a series in time")
     stretch = np.full(len(first), np.nan)
     stretch[order] = np.searchsorted(starts, np.arange(len(order)), side="right")
-    groups = _with_copies(stretch[data.copies], data)
+    groups = with_copies(stretch[data.copies], data)
     how = f"The rows were dealt in {groups.max() + 1:,} stretches of neighbours"
     return Parting(splits.Grouped(groups, *SHARES), how, why)
 
@@ -266,44 +203,3 @@ def _every_class_is_early_and_late(data: Dataset) -> bool:
     early, late = data._codes[: int(0.6 * len(data))], data._codes[int(0.8 * len(data)) :]
     common = np.flatnonzero(np.bincount(data._codes) >= 0.05 * len(data))
     return bool(np.isin(common, early).all() and np.isin(common, late).all())
-
-
-def _at_random(data: Dataset, why: str) -> Parting:
-    if copies := len(data) - data.copies.max() - 1:
-        how = "The rows were dealt at random, but copies stayed in one part"
-        repeat = "1 row repeats" if copies == 1 else f"{copies:,} rows repeat"
-        return Parting(SHARES, how, f"{repeat} another, and a copy tests nothing")
-    return Parting(SHARES, why=why)
-
-
-def _in_groups(data: Dataset, side: SideColumn, why: str) -> Parting:
-    groups = _with_copies(side.values, data)
-    how = (
-        f"The rows were parted by '{side.name}' into {groups.max() + 1:,} groups, "
-        "and the test was on groups not seen in training"
-    )
-    return Parting(splits.Grouped(groups, *SHARES), how, why, side)
-
-
-def _in_time(side: SideColumn, why: str) -> Parting:
-    places = np.unique(np.nan_to_num(side.values, nan=-np.inf), return_inverse=True)[1]
-    in_order = np.array_equal(places, np.arange(len(places)))
-    order = f"the order of '{side.name}'" if side.name else "their order"
-    how = f"The rows were kept in {order}, and the test was on the last fifth"
-    return Parting(splits.InOrder(*SHARES, None if in_order else places), how, why, side)
-
-
-def _with_copies(labels: Array, data: Dataset) -> Array:
-    """The labels as group numbers. Groups that share a copy are joined, if enough are left."""
-    gaps = np.isnan(labels)
-    groups = numbered(labels)
-    groups = numbered(np.where(gaps, len(labels) + np.arange(len(labels)), groups))
-    joined = groups
-    for _ in range(10):  # each round passes the lowest number on, through copies and groups
-        for sets in (data.copies, groups):
-            lowest = np.full(sets.max() + 1, len(labels))
-            np.minimum.at(lowest, sets, joined)
-            joined = lowest[sets]
-    joined = numbered(joined)
-    enough = joined.max() + 1 >= 3 and np.bincount(joined).max() <= 0.4 * len(labels)
-    return joined if enough else groups

@@ -143,7 +143,7 @@ def test_boundary_noise_survives_a_diverging_network():
         (present.IncreasedComplexity(), wb.datasets.engel, "Give difficulty="),
         (present.BoundaryNoise(), wb.datasets.engel, "InputNoise"),
         (present.LargeChanges(), wb.datasets.wine, "series of numbers"),
-        (present.LargeChanges(), wb.datasets.sunspots, "InOrder"),
+        (present.LargeChanges(), wb.datasets.engel, "InOrder"),
         (present.InputNoise(copies=10**12), wb.datasets.wine, "fewer copies"),
     ],
 )

@@ -41,3 +41,13 @@ def test_another_table_is_split_by_what_is_known_of_that_table(path):
         assert experiment.compare(data={"other": other}, runs=1)["other"].experiment.split == wanted
     own = wb.Grouped(np.arange(150) // 10)
     assert experiment.but(split=own).but(data=days).split == own
+
+
+@pytest.mark.parametrize("series", [wb.datasets.sunspots, wb.datasets.mackey_glass])
+def test_a_lagged_series_is_tested_on_its_end_without_being_asked(series):
+    data = series()
+    parts = wb.Experiment(data, epochs=1).run(1).prepared()
+    assert parts.train.rows.max() < parts.validation.rows.min()
+    assert parts.validation.rows.max() < parts.test.rows.min()
+    with pytest.raises(ValueError, match="related by 'time'"):
+        wb.Experiment(data, split=wb.KFold(5))

@@ -67,7 +67,7 @@ def panels(
     figure = Figure(height)
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
     for ax in axes:
-        # Ticks are the dearest thing to draw, and few read better from the back of a hall.
+        # Ticks are the slowest thing to draw, and few read better from the back of a hall.
         for axis in (ax.xaxis, ax.yaxis):
             axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     return figure, axes[0] if len(axes) == 1 else axes

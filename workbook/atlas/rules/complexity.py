@@ -23,7 +23,7 @@ def epochs_mislead(bench: Bench) -> list[Contest]:
 
 @rule(chapter=2)
 def cleverer_optimizer_pays(bench: Bench) -> Contest:
-    """A cleverer optimizer repays its dearer update: RPROP needs fewer operations than descent.
+    """A cleverer optimizer repays its costly update: RPROP needs fewer operations than descent.
 
     The rival is plain descent in batch, at its best rate.
     """

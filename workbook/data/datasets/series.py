@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from workbook.common import Array, checks
 from workbook.data.dataset import Dataset, made_by
+from workbook.data.origin import Origin, SideColumn
 
 LONGEST = 100_000  # time units of the Mackey-Glass series, which take a second or so
 STEPS = 10  # of integration, to a time unit
@@ -25,7 +26,7 @@ def lagged(
     """Forecasting patterns: `lags` past values, oldest first, and a later one as target.
 
     The inputs lie `spacing` steps apart, and the target `horizon` steps after the last of them.
-    Neighbouring patterns overlap, so split them with `wb.InOrder()` and never at random.
+    Neighbouring patterns overlap, so an experiment splits them in time order, and not at random.
     """
     values = np.asarray(series, float)
     checks.whole("lags", lags)
@@ -40,7 +41,9 @@ def lagged(
     ages = range(oldest, horizon - 1, -spacing)  # how far each input lies before its target
     x = np.column_stack([values[oldest - age : len(values) - age] for age in ages])
     inputs = [f"{name}(t−{age})" for age in ages]
-    return Dataset(x, values[oldest:], inputs=inputs, target=name, notes=notes)
+    data = Dataset(x, values[oldest:], inputs=inputs, target=name, notes=notes)
+    time = SideColumn("", "times", np.arange(len(data), dtype=float))
+    return data._but(origin=Origin(side_columns=(time,), stated=True))
 
 
 def mackey_glass(

@@ -66,6 +66,6 @@ def _changes(train: Training) -> Array:
     if train.data.classes or (steps <= 0).any():
         raise ValueError(
             "LargeChanges needs a series of numbers in time order. Make the patterns with "
-            "wb.datasets.lagged, and give split=wb.InOrder()."
+            "wb.datasets.lagged, or give split=wb.InOrder()."
         )
     return np.append(0, np.abs(np.diff(train.t, axis=0)).sum(axis=1) * (steps == 1))

@@ -54,8 +54,9 @@ def with_what_was_stated(split: splits.Split, data: Dataset) -> splits.Split:
     if not (data.origin.stated and data.origin.side_columns):
         return split
     if isinstance(split, splits.KFold):
+        name = data.origin.side_columns[0].name or "time"
         raise ValueError(
-            f"The rows are related by '{data.origin.side_columns[0].name}', and wb.KFold would put "
+            f"The rows are related by '{name}', and wb.KFold would put "
             "related rows into different folds. Give shares such as split=(0.6, 0.2, 0.2)."
         )
     return as_stated(data).with_shares(*split) if isinstance(split, tuple) else split
@@ -89,7 +90,8 @@ def as_stated(data: Dataset) -> Parting:
         return at_random(data, "they were said to be independent")
     (side,) = data.origin.side_columns
     if side.kind == "times":
-        return in_time(side, "that column was named as the time")
+        why = "that column was named as the time" if side.name else "they are a series in time"
+        return in_time(side, why)
     return in_groups(data, side, "that column was named as the groups")
 
 

@@ -26,30 +26,30 @@ def positions(lab: Lab) -> dict[str, list[int]]:
     The longest slider loses values first, and a menu only when no slider has any to spare.
     The first settings, the named states and a slider's ends are the last to go.
     """
-    dearest = {}
+    important = {}
     for argument, control in lab.controls.items():
         wanted = [control.index(state[argument]) for state in (lab.first, *lab.shows.values())]
         if isinstance(control, Slider):
             wanted += [0, len(control.values) - 1]
-        dearest[argument] = list(dict.fromkeys(wanted))
+        important[argument] = list(dict.fromkeys(wanted))
     counts = {argument: len(control.values) for argument, control in lab.controls.items()}
 
     def to_spare(argument: str) -> tuple[bool, bool, int]:
-        spare = counts[argument] > max(len(dearest[argument]), 2)
+        spare = counts[argument] > max(len(important[argument]), 2)
         return spare, spare and isinstance(lab.controls[argument], Slider), counts[argument]
 
     while math.prod(counts.values()) > MOST_STATES:
         counts[max(reversed(counts), key=to_spare)] -= 1
     return {
-        argument: _spread(len(control.values), counts[argument], dearest[argument])
+        argument: _spread(len(control.values), counts[argument], important[argument])
         for argument, control in lab.controls.items()
     }
 
 
-def _spread(length: int, count: int, dearest: Sequence[int]) -> list[int]:
-    """`count` evenly spaced positions, of which the dearest replace those nearest to them."""
+def _spread(length: int, count: int, important: Sequence[int]) -> list[int]:
+    """`count` evenly spaced positions. Each `important` one replaces the one nearest to it."""
     even = np.linspace(0, length - 1, count).round().astype(int).tolist()
-    fixed = list(dearest[:count])
+    fixed = list(important[:count])
     free = [position for position in even if position not in fixed]
     for position in fixed:
         if position not in even:

@@ -1,4 +1,4 @@
-"""Settings shared by the tests and by the notebooks that nbval runs."""
+"""Settings shared by the tests and by the kernels that they start."""
 
 import importlib
 import os
@@ -10,15 +10,11 @@ from hypothesis import settings
 
 # Kernels inherit this: a broken lab or an overturned claim then raises, and so fails its cell.
 os.environ["WORKBOOK_STRICT"] = "1"
+# Each core runs tests of its own, so the idle threads of BLAS and OpenMP would only take its time.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
-
-
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.path.suffix == ".ipynb":
-            item.add_marker(pytest.mark.notebook)
 
 
 @pytest.fixture(scope="session")

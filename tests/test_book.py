@@ -1,4 +1,4 @@
-"""The chapters as one book. nbval runs each on the default seed; this file does the rest."""
+"""The chapters as one book. Each runs once in a kernel, and its claims once more on a new seed."""
 
 import ast
 import re
@@ -7,29 +7,38 @@ from pathlib import Path
 import nbformat
 import pytest
 
+import workbook as wb
 from workbook.book import exercises
 from workbook.publishing.execute import execute
 
 CHAPTERS = sorted((Path(__file__).parent.parent / "chapters").glob("*.ipynb"))
 each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
 
-# Run after a chapter's last cell: every control at each end and on each option.
+# Run after a chapter's last cell: move every control to each end and to each option.
 TRY_TO_BREAK_THE_LABS = """
 def try_to_break_the_labs():
     import warnings
     from workbook.plots.faults import faults
-    from workbook.plots.figure import png
-    from workbook.teaching.lab_view import VIEWS
+    from workbook.teaching import lab_view
 
     warnings.simplefilter("error", RuntimeWarning)
     warnings.simplefilter("error", UserWarning)
-    for view in list(VIEWS.values()):
-        if getattr(view.lab, "needs_kernel", False):
+    lab_view.STILL_DELAY = 0
+    for view in list(lab_view.VIEWS.values()):
+        lab, pictures = view.lab, {view.picture.value}
+        if lab.needs_kernel:
             continue  # the playground has a random walk of its own
-        for settings in view.lab.extremes():
-            figure = view.lab.figure(settings)
-            png(figure)
-            assert not faults(figure), (view.lab.code(settings), faults(figure))
+        for settings in lab.extremes():
+            view.moving_many = True
+            for argument, control in lab.controls.items():
+                view.controls[argument].index = control.index(settings[argument])
+            view.moving_many = False
+            view.refresh()
+            view.job.result()
+            assert view.settings(view.shown.state) == settings, view.message.value
+            assert not faults(view.shown.figure), (lab.code(settings), faults(view.shown.figure))
+            pictures.add(view.picture.value)
+        assert len(pictures) > 1, f"No control changes the picture of {lab.name}."
 
 try_to_break_the_labs()
 """
@@ -126,11 +135,29 @@ def test_names_are_unique_and_every_exercise_is_set():
 
 @pytest.mark.notebook
 @each_chapter
-def test_verdicts_hold_on_another_seed_and_no_lab_breaks(chapter):
-    done = execute(chapter, {"WORKBOOK_SEED": "1", "WORKBOOK_STRICT": "1"}, TRY_TO_BREAK_THE_LABS)
+def test_a_chapter_runs_and_its_verdicts_hold_and_no_lab_breaks(chapter):
+    done = execute(chapter, {"WORKBOOK_SEED": "0", "WORKBOOK_STRICT": "1"}, TRY_TO_BREAK_THE_LABS)
     assert done.failure is None
     pictures = done.records("lab", "figure", "claim")
     assert {record["name"] for record in pictures} >= set(named(chapter, "lab", "figure", "claim"))
     assert [(record["name"], record["faults"]) for record in pictures if record["faults"]] == []
     outputs = [output for cell in done.notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
+
+
+@pytest.mark.notebook
+@pytest.mark.parametrize(
+    "chapter", [c for c in CHAPTERS if named(c, "claim")], ids=lambda path: path.stem
+)
+def test_the_verdicts_hold_on_another_seed(chapter, monkeypatch, tmp_path):
+    """Outside a notebook nothing is drawn. The cells after the last claim are left out."""
+    monkeypatch.setenv("WORKBOOK_SEED", "1")
+    monkeypatch.chdir(tmp_path)
+    claims, judge = [], wb.claim
+    monkeypatch.setattr(wb, "claim", lambda *given, **how: claims.append(judge(*given, **how)))
+    names, ids = {"__name__": "__main__"}, named(chapter, "claim")
+    for cell in nbformat.read(chapter, as_version=4).cells:
+        if cell.cell_type == "code" and len(claims) < len(ids):
+            exec(cell.source, names)
+    assert names["SEED"] == 1 and {claim.id for claim in claims} == set(ids)
+    assert [claim for claim in claims if claim.verdict != claim.expected] == []

@@ -12,18 +12,22 @@ import driver
 import pytest
 
 
-# Not for the whole session: while Playwright runs, its event loop would disturb other tests.
-@pytest.fixture(scope="module")
-def browser(lacking, optional):
+@pytest.fixture(scope="session")
+def chromium_is_there(lacking, optional):
     optional("playwright.sync_api")
     if not driver.find_chromium():
         lacking("Chromium is not on the PATH")
+
+
+# Not for the whole session: while Playwright runs, its event loop would disturb other tests.
+@pytest.fixture(scope="module")
+def browser(chromium_is_there):
     with driver.chromium() as browser:
         yield browser
 
 
-@pytest.fixture(scope="module")
-def server(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def server(tmp_path_factory, chromium_is_there):
     with driver.workbook_start(tmp_path_factory.mktemp("jupyter")) as server:
         yield server
 

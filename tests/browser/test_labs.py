@@ -8,8 +8,6 @@ import pytest
 from driver import expect
 from PIL import Image
 
-from workbook.publishing import chapters
-
 pytestmark = pytest.mark.browser
 
 SETUP = """
@@ -439,7 +437,11 @@ def test_workbook_start_lands_on_the_welcome_chapter(open_notebook):
     page.get_by_role("heading", name="Welcome").wait_for()
 
 
-def work_through(notebook):
+@pytest.mark.notebook
+@pytest.mark.parametrize("chapter, app", [("01_network", "lab"), ("00_welcome", "notebook")])
+def test_a_chapter_runs_and_its_labs_answer(open_notebook, chapter, app):
+    """In JupyterLab and in Notebook 7. `tests/test_book.py` moves the controls of all labs."""
+    notebook = open_notebook(f"{chapter}.ipynb", app=app)
     notebook.run_all()
     assert notebook.errors() == []
     assert notebook.labs()
@@ -448,14 +450,3 @@ def work_through(notebook):
         lab = notebook.lab(name)
         with lab.changing():
             lab.step()
-
-
-@pytest.mark.notebook
-@pytest.mark.parametrize("chapter", chapters.bundled(), ids=lambda path: path.stem)
-def test_a_chapter_runs_and_its_labs_answer(open_notebook, chapter):
-    work_through(open_notebook(chapter.name))
-
-
-@pytest.mark.notebook
-def test_labs_answer_in_notebook_7_too(open_notebook):
-    work_through(open_notebook("00_welcome.ipynb", app="notebook"))

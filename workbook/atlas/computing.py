@@ -89,7 +89,8 @@ def finished(jobs: Sequence[CellJob], executor: Executor | None) -> Iterator[tup
 
 def all_cores() -> Executor:
     """A process for each core. Cells are mostly Python, which threads could not share out."""
-    return ProcessPoolExecutor(cores(), multiprocessing.get_context("spawn"), _end_with_parent)
+    workers = min(cores(), 61)  # Windows allows no more
+    return ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _end_with_parent)
 
 
 def _end_with_parent() -> None:

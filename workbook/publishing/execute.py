@@ -159,9 +159,14 @@ def _run(client: NotebookClient, env: dict[str, str]) -> None:
                 await manager.provisioner.kill()
         await running
 
+    def run_cells() -> None:
+        # On Windows the default loop is of another kind, with which ZeroMQ warns.
+        with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+            runner.run(cells())
+
     with ThreadPoolExecutor(1) as thread:
         try:
-            job = thread.submit(asyncio.run, cells())
+            job = thread.submit(run_cells)
             while not job.done():
                 wait([job], timeout=0.2)  # on Windows, an endless wait is deaf to Ctrl-C
             job.result()

@@ -21,7 +21,7 @@ _TIME_OF_DAY = re.compile(r"\d\d?:\d\d[\d:.]*( ?[ap]m)?", re.I)
 
 
 def guessed(column: Column, rows: Array) -> Iterator[SideColumn]:
-    """What a column that is no input could say about `rows`. `data.parting` tries each."""
+    """What a column that is no input could say about `rows`. `parting` tries each."""
     if column.gaps[rows].mean() > 0.5:
         return
     reason = useless(column)

@@ -3,6 +3,7 @@
 import csv
 import datetime
 import io
+import re
 import zipfile
 
 import numpy as np
@@ -288,8 +289,15 @@ SPELLINGS = [
     *("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%Y-%m-%dT%H:%M:%SZ", "%d %b %Y", "%B %d, %Y", "%b-%y"),
     *("%Y%m%d", "%Y-%m", "%H:%M", "%d-%b", "%a %d/%m/%Y", "%d. März %Y", "%Y年%m月%d日"),
 ]
+
+
+def spelt(day, spelling):
+    """Code by code, since `strftime` on Windows takes only the letters of its own code page."""
+    return re.sub(r"%\w", lambda code: day.strftime(code[0]), spelling)
+
+
 USELESS = {
-    **{spelling: ("when", [d.strftime(spelling) for d in DAYS]) for spelling in SPELLINGS},
+    **{spelling: ("when", [spelt(day, spelling) for day in DAYS]) for spelling in SPELLINGS},
     "spreadsheet days": ("day", [str(45296 + 9 * i) for i in range(14)]),
     "row numbers": ("", [str(i) for i in range(14)]),
     "shuffled": ("Nr", [str(3 * i % 14 + 1) for i in range(14)]),

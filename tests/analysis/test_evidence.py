@@ -91,7 +91,6 @@ def test_the_direction_can_be_known_when_the_size_is_not(shift, way):
     e = wb.higher(NOISE + shift, ZERO, "error", margin=1)
     assert e.direction == np.sign(shift)
     assert f"The direction is known ({way}), and the size is not." in str(e)
-    assert (e.clearance_against > 0) == (shift < 0)
     assert "direction" not in str(wb.higher(NOISE, ZERO, "error", margin=0.1))
 
 

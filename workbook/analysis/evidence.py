@@ -67,14 +67,6 @@ class Evidence:
         return self._in_errors(self.distances.get(self.verdict, 0.0))
 
     @property
-    def clearance_against(self) -> float:
-        """The same for "fails or is too small", where it does not matter which of the two."""
-        if FAILS in self.hidden:
-            return 0.0
-        _, high = self._ends
-        return self._in_errors(self.margin - high)
-
-    @property
     def doubt(self) -> str:
         """What keeps the verdict undecided, in words. Empty for any other verdict."""
         if self.verdict != UNDECIDED:

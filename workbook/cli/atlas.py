@@ -9,9 +9,10 @@ import textwrap
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from workbook.cli import study
+from workbook.cli.parser import Commands
 
 if TYPE_CHECKING:
     from workbook.atlas import Cell, Results
@@ -21,7 +22,7 @@ FACTS = ("rule", "table", "panel", "recipe", "verdict", "estimate", "low", "high
 AT_A_LEVEL = ("level", "verdict", "estimate", "low", "high")
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     about = "show how the rules of thumb fare on many tables, or try them on yours"
     parser = commands.add_parser("atlas", help=about, description=about)
     add = parser.add_argument

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from workbook.cli.parser import Commands
 from workbook.data.dataset import Dataset
 
 READING = (
@@ -22,7 +23,7 @@ _ARGUMENT = re.compile(
 )
 
 
-def add_to(commands: Any) -> None:
+def add_to(commands: Commands) -> None:
     about = "train networks on your own table, beside two baselines"
     parser = commands.add_parser("study", help=about, description=about)
     add = parser.add_argument

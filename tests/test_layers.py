@@ -199,8 +199,8 @@ for module in pkgutil.walk_packages(workbook.__path__, "workbook."):
     if not module.name.endswith("__main__"):
         try:
             importlib.import_module(module.name)
-        except ModuleNotFoundError as error:  # an optional package, such as nbgrader
-            assert not error.name.startswith("workbook")
+        except ImportError as error:  # an optional package, such as nbgrader or scikit-learn
+            assert not (error.__cause__ or error).name.startswith("workbook")
 after = outside()
 print(*calls, *(name for name in before if before[name] != after[name]))
 """

@@ -32,6 +32,16 @@ def test_columns_go_by_position_only_where_one_side_has_no_names():
     assert np.array_equal(unnamed.outputs(pd.DataFrame(WINE.x, columns=WINE.inputs)), right)
 
 
+def test_a_number_that_could_be_a_new_level_or_a_position_is_refused():
+    codes = np.arange(30) % 3
+    runs = trained(wb.Dataset(codes, 2.0 * codes, inputs=["doors"], levels={"doors": (1, 2, 3)}))
+    assert runs.outputs({"doors": [1, 3]}) == pytest.approx(runs.outputs([[0], [2]]))
+    for doors in ([0], [1, 0]):
+        with pytest.raises(ValueError, match="0 could be a new level, or a position"):
+            runs.outputs({"doors": doors})
+    assert runs.outputs({"doors": [1, "0"]}) == pytest.approx(runs.outputs({"doors": [1, 7]}))
+
+
 def test_levels_may_be_words_or_their_positions():
     runs, frame = trained(PENGUINS), pd.DataFrame(PENGUINS.x, columns=PENGUINS.inputs)
     right = runs.outputs(PENGUINS)

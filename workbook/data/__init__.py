@@ -1,1 +1,1 @@
-"""Tables of patterns: reading, splitting, preparing and presenting them."""
+"""Tables of patterns: splitting, preparing and presenting them."""

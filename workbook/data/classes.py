@@ -34,7 +34,7 @@ def probabilities(o: Array) -> Array:
 
 
 def chosen_fairly(p: Array, sizes: Array) -> Array:
-    """The class whose probability is largest next to its size in the training part, (patterns,).
+    """The class with the largest probability ÷ its size in the training part, (patterns,).
 
     This gives the highest balanced accuracy: 10% is a strong sign of a class with 1% of the rows.
     """

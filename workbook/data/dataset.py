@@ -38,7 +38,9 @@ class Reader(Protocol):
 class Dataset:
     """Patterns in the rows of `x`, and their targets `t`. A dataset never changes.
 
-    Float targets are numbers and others are class labels, unless `task` says otherwise.
+    Targets that are floats, or that have several columns, are numbers. Others are class labels.
+    `task` overrides this guess.
+
     `data[rows]` keeps the `levels`, `classes` and `gappy` of the whole table, so that all
     parts of it are coded alike. `inputs` names the columns, and `levels` lists the levels of
     each nominal one, whose values are then positions in that list.

@@ -74,7 +74,7 @@ def _by_name(columns: Mapping[str, object], table: Dataset) -> Dataset:
             None if _is_gap(cell) else cell for cell in np.array(columns[name], object, ndmin=1)
         ]
         if name in table.levels:
-            levels[name], cells = _coded(cells, table.levels[name])
+            levels[name], cells = _coded(name, cells, table.levels[name])
         x.append(_numbers(name, cells))
     if len({len(column) for column in x}) > 1:
         raise ValueError("The new columns differ in length. Give each a value for every pattern.")
@@ -82,13 +82,18 @@ def _by_name(columns: Mapping[str, object], table: Dataset) -> Dataset:
 
 
 def _coded(
-    cells: list[object], known: tuple[object, ...]
+    name: str, cells: list[object], known: tuple[object, ...]
 ) -> tuple[tuple[object, ...], list[object]]:
     """The levels, with any new ones last, and each cell's position among them."""
     position = {_spelling(level): i for i, level in enumerate(known)}
     values = [cell for cell in dict.fromkeys(cells) if cell is not None]
     new = [value for value in values if _spelling(value) not in position]
     if new and all(isinstance(value, Real) and value in range(len(known)) for value in values):
+        if any(_spelling(level).isdigit() for level in known):
+            raise ValueError(
+                f"Input {name!r} has the levels {known}. So {new[0]} could be a new level, or a "
+                f"position in that list. Give the levels themselves, and a new one as '{new[0]}'."
+            )
         return known, cells  # they are positions already, as in `data.x`
     position |= {_spelling(level): i for i, level in enumerate(new, len(known))}
     return (*known, *new), [None if cell is None else position[_spelling(cell)] for cell in cells]

@@ -1,4 +1,4 @@
-"""A small self-organizing map (Kohonen), which needs no cure for gaps: it looks past them.
+"""A small self-organizing map (Kohonen), which leaves any gaps out of its sums.
 
 The map is a grid of neurons. Each has a codebook vector, with one weight for each input.
 """

@@ -44,7 +44,7 @@ class InOrder:
             if times.ndim != 1 or times.dtype.kind not in "iufM" or np.isnan(times).any():
                 raise ValueError("Give times as a number or a date for each row, with no gaps.")
             settle(self, times=tuple(np.unique(times, return_inverse=True)[1].tolist()))
-        if isinstance(self.train, tuple | list):
+        if isinstance(self.train, tuple | list):  # InOrder((0.6, 0.2, 0.2)) is allowed too
             settle(self, **dict(zip(PARTS, _shares(self.train), strict=True)))
         _shares((self.train, self.validation, self.test))
 

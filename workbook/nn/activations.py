@@ -82,8 +82,9 @@ def softmax(net: Array) -> Array:
 
 SIGMOID = Activation(sigmoid, sigmoid_slope, of="output")
 TANH = Activation(np.tanh, tanh_slope, of="output")
-LINEAR = Activation(np.positive, linear_slope, of="output")
+LINEAR = Activation(np.positive, linear_slope, of="output")  # np.positive(net) is +net
 RELU = Activation(relu, relu_slope, of="output")
+# ∂oₖ/∂netₖ = oₖ (1 − oₖ), as for the sigmoid. `Softmax.backward` does not use this slope.
 SOFTMAX = Softmax(softmax, sigmoid_slope, of="output")
 NAMED = {"sigmoid": SIGMOID, "tanh": TANH, "linear": LINEAR, "relu": RELU, "softmax": SOFTMAX}
 

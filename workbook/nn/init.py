@@ -32,7 +32,7 @@ class Zeros:
 class Constant:
     """Every weight has the same value.
 
-    That value is `value`. The hidden units then start alike, and so they learn alike.
+    With every weight equal to `value`, the hidden units start alike, and so they learn alike.
     """
 
     value: float = 0.1

@@ -12,7 +12,10 @@ __all__ = ["Capped", "CrossEntropy", "Huber", "Squared"]
 
 
 class Loss(Protocol):
-    """Both methods take arrays of (..., patterns, outputs), and give one of the same shape."""
+    """Both methods take arrays of (..., patterns, outputs), and give one of the same shape.
+
+    A loss may leave out `value`, unless an optimizer or a stopping rule asks for the loss itself.
+    """
 
     def value(self, t: Array, o: Array) -> Array:
         """E"""
@@ -86,7 +89,7 @@ class CrossEntropy:
     """E = −log(the probability that the network gives to the right answer).
 
     It needs softmax or sigmoid outputs, and is worked out together with them from the net input.
-    Taken apart, ∂E/∂o = −t/o and f′ would give ∞ · 0 as soon as an output rounds to zero.
+    Computed apart, ∂E/∂o = −t/o and f′ would give ∞ · 0 as soon as an output rounds to zero.
 
     >>> task = wb.Experiment(wb.datasets.wine(), loss=wb.loss.CrossEntropy(), epochs=5)
     >>> task.run(runs=2).network.output

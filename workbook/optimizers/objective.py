@@ -57,13 +57,13 @@ class Objective(ABC):
 
     def uniform(self, shape: tuple[int, ...]) -> Array:
         """Random numbers in [0, 1) of shape (..., runs, n), each run's from its own stream."""
-        one_run = (*shape[:-2], shape[-1])
-        return np.stack([rng.random(one_run, self.dtype) for rng in self.streams], axis=-2)
+        run_shape = (*shape[:-2], shape[-1])
+        return np.stack([rng.random(run_shape, self.dtype) for rng in self.streams], axis=-2)
 
     def normal(self, shape: tuple[int, ...]) -> Array:
         """Standard normal numbers of shape (..., runs, n), each run's from its own stream."""
-        one_run = (*shape[:-2], shape[-1])
-        return np.stack([rng.standard_normal(one_run, self.dtype) for rng in self.streams], -2)
+        run_shape = (*shape[:-2], shape[-1])
+        return np.stack([rng.standard_normal(run_shape, self.dtype) for rng in self.streams], -2)
 
     def only(self, row: int) -> OneObjective:
         """The objective of the run in one row of the weights."""

@@ -44,8 +44,10 @@ class TwoMinima:
         return (2.2 - 2 * np.exp(-((w + 1.5) ** 2)) - np.exp(-((w - 1.5) ** 2) / 2))[..., 0]
 
     def gradient(self, w: Array) -> Array:
-        good, bad = w + 1.5, w - 1.5
-        return 4 * good * np.exp(-(good**2)) + bad * np.exp(-(bad**2) / 2)
+        from_deep, from_shallow = w + 1.5, w - 1.5
+        deep_slope = 4 * from_deep * np.exp(-(from_deep**2))
+        shallow_slope = from_shallow * np.exp(-(from_shallow**2) / 2)
+        return deep_slope + shallow_slope
 
 
 @piece("wb.surfaces")

@@ -58,7 +58,7 @@ class Work:
         self._batch, self._weights = batch, weights.copy()
 
     def start_update(self) -> None:
-        """Forget a pass that gave the gradient. So a run that has come to rest still pays."""
+        """Forget the last gradient, so that the next one counts even with the same weights."""
         if self._has_gradient is True:  # for all runs
             self._batch = None
         elif self._has_gradient is not False:  # for some runs
@@ -75,6 +75,7 @@ def operations(counts: Array, network: Network, optimizer: Optimizer, decay: flo
       each weight's gradient, and passing δ back through the V weights that leave hidden units
     - an update costs what the optimizer declares for each weight, or 2 if it declares nothing.
       Weight decay adds 2 for each weight that is not a bias
+    - a pattern that a presentation order looks at costs one forward pass
     """
     W, U, K = network.n_weights, sum(network.sizes[1:]), network.sizes[-1]
     V = sum(n_in * n_out for n_in, n_out in pairwise(network.sizes[1:]))

@@ -17,7 +17,7 @@ class Removal(ABC):
     """Drop a training pattern if one of its inputs, or its target, lies far out in its column.
 
     Gaps, levels and class labels are never outliers. So put this step before the coding of
-    levels, which would make a rare level look like one.
+    levels: after coding, a rare level would look like an outlier.
     """
 
     @abstractmethod

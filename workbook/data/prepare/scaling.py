@@ -13,7 +13,7 @@ from workbook.common.pieces import piece
 from workbook.data.dataset import Columns, Dataset
 from workbook.data.prepare.step import columns_of, matched
 
-ROUNDING = 4 * np.finfo(float).eps  # of a value: what 0.1 + 0.2 and 0.3 may differ by, and more
+ROUNDING = 4 * np.finfo(float).eps  # a relative difference this small is only rounding error
 
 
 class Scale(NamedTuple):
@@ -113,6 +113,7 @@ class ZScore(Scaling):
     def measure(self, values: Array) -> Scale:
         shifted = values - values[0]  # so that a constant column has a spread of exactly 0
         mean = values[0] + shifted.mean(axis=0)
+        # The test for rounding error is on the whole width, which is about two deviations.
         return Scale(mean, beyond_rounding(2 * shifted.std(axis=0), mean) / 2)
 
 
@@ -149,6 +150,7 @@ class Centre(Scaling):
     """
 
     def measure(self, values: Array) -> Scale:
+        # A spread of 0 is later replaced by `spread_if_flat`, which is 1. So nothing is divided.
         return Scale(ZScore().measure(values).centre, np.zeros(values.shape[1]))
 
 

@@ -14,13 +14,13 @@ from workbook.data.present.training import Training
 class BimodalRemoval:
     """Bimodal distribution removal (Slade and Gedeon 1993), read from a second-hand account.
 
-    After `every` epochs, again and again, scale the pattern errors to [0, 1]. If their variance
+    Each time `every` epochs have passed, scale the pattern errors to [0, 1]. If their variance
     is under `start`, take those above the mean, and remove for good the patterns that reach
     this subset's mean + `alpha` · its standard deviation. Remove no more once the errors that
     are left have a variance under `stop`. The patterns are shuffled in each epoch.
 
     The account can be read in another way, which is `errors="raw"`: the errors are not scaled,
-    and the variance is held against `stop` before a cut, not after it.
+    and the variance is compared with `stop` before a cut, not after it.
     """
 
     alpha: float = 0.5

@@ -22,8 +22,9 @@ class Delta:
 
     From a random start, the next pattern is the unused one with the "smallest" `difference` from
     the last, or the "largest", or the two "alternating". The `distance` between inputs is
-    "euclidean", or "hamming" for inputs with few values. Over 1,000 patterns are dealt into random
-    groups, which are chained one by one. This is our reading of delta training.
+    "euclidean", or "hamming" for inputs with few values. If there are more than 1,000
+    patterns, they are dealt into random groups, which are chained one by one.
+    This is our reading of delta training.
     """
 
     difference: str = "smallest"

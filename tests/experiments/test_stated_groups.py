@@ -51,3 +51,9 @@ def test_a_lagged_series_is_tested_on_its_end_without_being_asked(series):
     assert parts.validation.rows.max() < parts.test.rows.min()
     with pytest.raises(ValueError, match="related by 'time'"):
         wb.Experiment(data, split=wb.KFold(5))
+
+
+def test_a_varied_table_keeps_its_groups_and_its_order_in_time(path):
+    people = wb.datasets.varied(wb.read_table(path, "y", groups="person"), 100, noise=0.1)
+    assert len(set(wb.Experiment(people).split.groups)) == 30
+    assert wb.Experiment(wb.datasets.varied(wb.datasets.sunspots(), 60)).split == wb.InOrder()

@@ -60,6 +60,7 @@ def varied(
     if scale != 1:
         arguments.append(f"scale={scale}")
     made = Dataset(x, t, inputs=data.inputs, levels=data.levels, task=data.task, target=data.target)
+    made = made._but(origin=data.origin)  # so its groups or its order in time still count
     return made_by(made, f"wb.datasets.varied({', '.join(arguments)}, seed={seed})")
 
 

@@ -70,8 +70,8 @@ class Rprop:
             agreement = sign * last_sign  # 1 if the sign held, −1 if it flipped, and otherwise 0
             flipped = (agreement < zero).astype(step.dtype)  # 1 for yes, 0 for no
 
-            # For an agreement of 1 the bracket is above `grow`, and for −1 it is below `shrink`.
-            # So the clipped factor is `grow`, `shrink` or 1. This is much quicker than np.where.
+            # By default, 1 + agreement · grow is 2.2, −0.2 or 1. Clipping makes that 1.2, 0.5 or 1:
+            # grow, shrink or stay. It says what two ifs would say, and is quicker than np.where.
             factor = (one + agreement * grow).clip(shrink, grow)
             step = (step * factor).clip(min_step, max_step)
             if self.variant != "rprop-":

@@ -11,6 +11,7 @@ from workbook.book.playground.knobs import Knobs
 from workbook.plots.faults import faults
 from workbook.teaching import lab_view, records
 from workbook.teaching.upload import control as upload
+from workbook.teaching.widget_versions import PLAYING
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -102,7 +103,7 @@ def test_every_change_and_the_verdict_are_text_live_and_in_the_saved_notebook(vi
 def test_play_starts_at_epoch_zero_and_goes_on_after_a_pause(view):
     player, seen = view.players["epochs"], []
     for _ in range(2):
-        player.buttons.playing = True
+        setattr(player.buttons, PLAYING, True)
         for _ in range(2):
             player.buttons.value += 1
             view.job.result()

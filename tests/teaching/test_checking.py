@@ -132,7 +132,8 @@ def test_the_source_of_a_lambda_is_the_lambda_alone():
     exercise = doubling(lambda rng: [(1,)], lambda x: x + x, {lambda x: x: "same"})
     assert wb.solution(exercise).code.strip() == "lambda x: x + x"
     assert wb.source(exercise.mistakes[0]).code.strip() == "lambda x: x"
-    assert wb.source((lambda a: lambda b: a + b)(1)).code.strip() == "lambda b: a + b"
+    inner = (lambda a: lambda b: a + b)(1)
+    assert wb.source(inner).code.strip() == "lambda b: a + b"
 
 
 def test_the_source_of_a_class_from_a_notebook():

@@ -12,6 +12,7 @@ from workbook.common.progress import Bar, progress
 from workbook.teaching import drawing_thread, lab_memory, lab_view, records
 from workbook.teaching.player import Player
 from workbook.teaching.records import MIME
+from workbook.teaching.widget_versions import PLAYING
 
 
 @pytest.fixture
@@ -243,12 +244,12 @@ def test_a_picture_from_memory_is_saved_as_it_is_once_a_cell_has_run(view, drawn
 def test_play_waits_for_each_picture_and_starts_again_from_the_end():
     slider, ready = wb.Slider("N", range(3)).widget(2), [True]
     player = Player(slider, lambda: ready[0])
-    player.buttons.playing = True
+    setattr(player.buttons, PLAYING, True)
     seen = []
     for ready[0] in (True, False, True, True, True):
         player.buttons.value += 1
         seen.append(slider.index)
-    assert (seen, player.buttons.playing) == ([0, 0, 1, 2, 2], False)
+    assert (seen, getattr(player.buttons, PLAYING)) == ([0, 0, 1, 2, 2], False)
 
 
 def test_the_code_shown_draws_the_picture_shown(view, line, drawn):

@@ -25,7 +25,10 @@ def send(control, text):
     content = text.encode() if isinstance(text, str) else text
     content, when = memoryview(content), datetime.datetime(2024, 1, 1, tzinfo=datetime.UTC)
     file = {"name": "<i>.csv", "type": "", "size": len(content), "last_modified": when}
-    control.chooser.value = (file | {"content": content},)
+    if widget_versions.IS_7:
+        control.chooser.set_trait("value", {file["name"]: {"metadata": file, "content": content}})
+    else:
+        control.chooser.value = (file | {"content": content},)
 
 
 def test_a_button_of_ipywidgets_7_gives_its_file(monkeypatch):

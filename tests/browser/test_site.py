@@ -200,11 +200,12 @@ def test_every_lab_answers_the_mouse_and_the_keyboard_in_chromium(site, home, pa
         uncover(page)
         assert page.locator("[data-states]:not(.wb-live)").count() == 0
         for lab in page.locator(".wb-live").all():
-            by_mouse, by_keys = {seen(lab)}, {seen(lab)}
+            by_mouse, by_keys = set(), {seen(lab)}
             for control in lab.locator("input, select").all():
                 for key in ("End", "Home"):
                     control.press(key)
                     by_keys.add(seen(lab))
+                by_mouse.add(seen(lab))  # the mouse starts from here
                 if control.get_attribute("type") == "range":
                     control.click(position={"x": control.bounding_box()["width"] - 2, "y": 15})
                 else:
@@ -233,11 +234,12 @@ def test_every_lab_answers_the_mouse_and_the_keyboard_in_firefox(site, home, fir
         for switch in firefox.find_elements("xpath", "//button[starts-with(., 'Uncover')]")[:1]:
             centre(switch).click()
         for lab in firefox.find_elements("css selector", "[data-states]"):
-            by_mouse, by_keys = {shown(centre(lab))}, {shown(lab)}
+            by_mouse, by_keys = set(), {shown(centre(lab))}
             for control in lab.find_elements("css selector", "input, select"):
                 for key in (Keys.END, Keys.HOME):
                     centre(control).send_keys(key)
                     by_keys.add(shown(lab))
+                by_mouse.add(shown(lab))  # the mouse starts from here
                 if control.tag_name == "input":
                     end = control.rect["width"] / 2 - 3
                     mouse = ActionChains(firefox, duration=0)

@@ -222,9 +222,10 @@ def test_every_line_follows_from_the_numbers_that_it_shows(id):
         for formula in re.findall(r"\$([^$]+)\$", step.working):
             numbers = [x for x in map(calculated, formula.split("=")) if x is not None]
             if len(numbers) > 1:
-                assert float(f"{numbers[-2]:.4g}") == pytest.approx(
-                    float(f"{numbers[-1]:.4g}"), abs=1e-12
-                ), formula
+                # A result that lies just half-way, such as 6.7375, may be rounded up or down.
+                allowed = [float(f"{numbers[-2] * (1 + hair):.4g}") for hair in (-1e-12, 1e-12)]
+                shown = pytest.approx(float(f"{numbers[-1]:.4g}"), abs=1e-12)
+                assert shown in allowed, formula
                 checked += 1
         assert f"{step.answer:g}" in step.lines[-1]
     assert checked >= len(SEEDS) or id == "early-stopping"

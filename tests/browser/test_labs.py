@@ -432,16 +432,8 @@ def test_the_next_day_the_students_pictures_and_choices_are_there(browser, serve
         assert "Run All" in lab.box.evaluate("box => getComputedStyle(box, ':before').content")
 
 
-def test_workbook_start_lands_on_the_welcome_chapter(open_notebook):
-    page = open_notebook(None).page
-    page.get_by_role("heading", name="Welcome").wait_for()
-
-
-@pytest.mark.notebook
-@pytest.mark.parametrize("chapter, app", [("01_network", "lab"), ("00_welcome", "notebook")])
-def test_a_chapter_runs_and_its_labs_answer(open_notebook, chapter, app):
-    """In JupyterLab and in Notebook 7. `tests/test_book.py` moves the controls of all labs."""
-    notebook = open_notebook(f"{chapter}.ipynb", app=app)
+def work_through(notebook):
+    """`tests/test_book.py` moves the controls of all other chapters, without a browser."""
     notebook.run_all()
     assert notebook.errors() == []
     assert notebook.labs()
@@ -450,3 +442,15 @@ def test_a_chapter_runs_and_its_labs_answer(open_notebook, chapter, app):
         lab = notebook.lab(name)
         with lab.changing():
             lab.step()
+
+
+@pytest.mark.notebook
+def test_workbook_start_lands_on_the_welcome_chapter_whose_labs_answer(open_notebook):
+    notebook = open_notebook(None)
+    notebook.page.get_by_role("heading", name="Welcome").wait_for()
+    work_through(notebook)
+
+
+@pytest.mark.notebook
+def test_labs_answer_in_notebook_7_too(open_notebook):
+    work_through(open_notebook("00_welcome.ipynb", app="notebook"))

@@ -26,7 +26,7 @@ from workbook.publishing.site.build import TOOLS
 
 pytestmark = pytest.mark.browser
 
-CHAPTERS = ("7",)  # it has few states to draw
+CHAPTERS = ("19",)  # it has the fewest states to draw
 PHONE = {"width": 375, "height": 740}
 ODD = "R&D <script>alert(1)</script> 5% of a_b_c for $5 or $6"
 LAB = """import numpy as np
@@ -49,7 +49,7 @@ def huge(n=0):
 """
 OWN = [
     new_markdown_cell(
-        f"# {ODD} at $\\eta^2$\n\nSee [its end](07_scaling.ipynb#Read-on), the "
+        f"# {ODD} at $\\eta^2$\n\nSee [its end](19_build_it_yourself.ipynb#Read-on), the "
         "[glossary](glossary.md), [a missing page](gone.ipynb) and ![a logo](gone.png).\n\n"
         '% is a share. <span class="jupyter-only">Run All.</span> <!-- web: Just look. -->\n\n'
         "K-fold, k-fold and k-fold again.\n\n"
@@ -75,7 +75,9 @@ OWN = [
         "@wb.figure('f', 'At $y_1$.')\ndef f():\n    return wb.plots.panels(height=1)[0]"
     ),
     new_code_cell("uploaded = wb.upload()"),
-    new_code_cell("""%%html\n<a href="07_scaling.ipynb">More</a> <a href="gone.ipynb">Gone</a>"""),
+    new_code_cell(
+        """%%html\n<a href="19_build_it_yourself.ipynb">More</a> <a href="gone.ipynb">Gone</a>"""
+    ),
     new_code_cell("print('the answer is' + ' 42')", metadata={"tags": ["solution"]}),
 ]
 LOADED = "image => image.complete && image.naturalWidth > 0"

@@ -130,7 +130,7 @@ def softmax_cross_entropy(dice: Random) -> Working:
     """Softmax and the cross-entropy."""
     nets, right = dice.sample([-1, -0.5, 0, 0.5, 1, 1.5, 2], 3), dice.randrange(3)
     powers = [rounded(math.exp(net)) for net in nets]
-    total = rounded(sum(powers))
+    total = rounded(math.fsum(powers))
     o = rounded(powers[right] / total)
     error = rounded(-math.log(o))
     each = ", ".join(f"$e^{{{num(n)}}} = {num(p)}$" for n, p in zip(nets, powers, strict=True))

@@ -23,7 +23,8 @@ def run(*command, **how):
 
 
 @pytest.fixture
-def wheel(tmp_path):
+def wheel(tmp_path, optional):
+    optional("hatchling")
     run(*PIP, "wheel", *OFFLINE, "--wheel-dir", tmp_path / "dist", ROOT)
     (built,) = (tmp_path / "dist").glob("*.whl")
     return built
@@ -42,11 +43,16 @@ def git_url(tmp_path, lacking):
     return f"git+{(tmp_path / 'course.git').as_uri()}"
 
 
-@pytest.mark.parametrize("source", ["wheel", "git_url"])
-def test_it_installs_elsewhere_and_runs_a_chapter(source, request, tmp_path, optional):
-    optional("hatchling")
+def installed(source, site):
+    """Install into the folder `site`, and give the package's files with their contents."""
+    run(*PIP, "install", *OFFLINE, "--no-compile", "--target", site, source)
+    files = [file for file in (site / "workbook").rglob("*") if file.is_file()]
+    return {file.relative_to(site): file.read_bytes() for file in files}
+
+
+def test_it_installs_elsewhere_and_runs_a_chapter(wheel, git_url, tmp_path):
     site = tmp_path / "site"
-    run(*PIP, "install", *OFFLINE, "--target", site, request.getfixturevalue(source))
+    assert installed(wheel, site) == installed(git_url, tmp_path / "from-git") != {}
     away = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(site)}}
     where = "import workbook, sys; assert workbook.__file__.startswith(sys.argv[1])"
     run(sys.executable, "-c", where, site, **away)

@@ -94,6 +94,8 @@ def course(tmp_path_factory, optional):
     setting, collecting, marking = re.findall(r"```sh\n(.*?)```", MANUAL, re.DOTALL)
     shell(setting.replace(r"ben\n", r"ben\ncy\ndee\n"), home)
     shell(collecting, home)
+    with (course / "nbgrader_config.py").open("a", encoding="utf-8") as settings:
+        settings.write("c.Execute.timeout = 15\n")  # the looper's cell runs for all of it
     hand_in(course, "editor", RPROP, RIGHT | SLIPS["editor"], meddle)
     hand_in(course, "looper", RPROP, RIGHT | SLIPS["looper"])
     noisy = "import sys\ndef step_length(a, b):\n    print('seen', a, file=sys.stderr)\n    return "

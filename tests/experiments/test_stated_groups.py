@@ -43,6 +43,15 @@ def test_another_table_is_split_by_what_is_known_of_that_table(path):
     assert experiment.but(split=own).but(data=days).split == own
 
 
+def test_only_a_split_that_was_asked_for_goes_on_to_another_table(tmp_path):
+    series, wine = wb.Experiment(wb.datasets.sunspots(), epochs=1), wb.datasets.wine()
+    assert series.but(epochs=2, grow=1.1).but(data=wine).split == (0.6, 0.2, 0.2)
+    assert series.but(split=wb.InOrder()).but(epochs=2).but(data=wine).split == wb.InOrder()
+    assert wb.Experiment(wine, split=series.split).split == wb.InOrder()
+    series.run(2).save(tmp_path / "series.runs")
+    assert wb.load(tmp_path / "series.runs").experiment == series
+
+
 @pytest.mark.parametrize("series", [wb.datasets.sunspots, wb.datasets.mackey_glass])
 def test_a_lagged_series_is_tested_on_its_end_without_being_asked(series):
     data = series()

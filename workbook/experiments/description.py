@@ -21,7 +21,7 @@ from workbook.data.prepare.scaling import Scaling
 from workbook.data.prepare.step import Step
 from workbook.data.prepared import Prepared
 from workbook.data.present.training import Order
-from workbook.experiments.parting.ways import with_what_was_stated, without_what_was_stated
+from workbook.experiments.parting.ways import with_what_was_stated
 from workbook.experiments.settings import with_settings
 from workbook.guards.steps import CheckedPreparation
 from workbook.nn.activations import LINEAR, SOFTMAX, ActivationLike, resolve
@@ -71,7 +71,7 @@ class Description:
     def but(self, **changes: object) -> Self:
         """The same experiment with some settings changed: its own, or a piece's, such as `rate`."""
         if "data" in changes:  # the groups or times of the old table do not fit the new one
-            changes = {"split": without_what_was_stated(self.split, self.data), **changes}
+            changes = {"split": getattr(self.split, "made_from_shares", self.split), **changes}
         return with_settings(self, changes)
 
     if not TYPE_CHECKING:  # a type checker would take any attribute for granted

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbook.common import Array
+from workbook.common.pieces import settle
 from workbook.data import splits
 from workbook.data.copies import numbered
 from workbook.data.dataset import Dataset
@@ -59,16 +60,11 @@ def with_what_was_stated(split: splits.Split, data: Dataset) -> splits.Split:
             f"The rows are related by '{name}', and wb.KFold would put "
             "related rows into different folds. Give shares such as split=(0.6, 0.2, 0.2)."
         )
-    return as_stated(data).with_shares(*split) if isinstance(split, tuple) else split
-
-
-def without_what_was_stated(split: splits.Split, data: Dataset) -> splits.Split:
-    """The shares that `with_what_was_stated` made this split from. Any other split is kept."""
-    if isinstance(split, splits.Grouped | splits.InOrder):
-        shares = (split.train, split.validation, split.test)
-        if with_what_was_stated(shares, data) == split:
-            return shares
-    return split
+    if not isinstance(split, tuple):
+        return split
+    made = as_stated(data).with_shares(*split)
+    settle(made, made_from_shares=split)  # `Experiment.but` needs them for another table
+    return made
 
 
 def given(split: splits.Split) -> Parting:

@@ -42,6 +42,14 @@ def test_a_number_that_could_be_a_new_level_or_a_position_is_refused():
     assert runs.outputs({"doors": [1, "0"]}) == pytest.approx(runs.outputs({"doors": [1, 7]}))
 
 
+@pytest.mark.parametrize("levels", [(0.5, 1.5, 2.5), (-3, -2, -1)])
+def test_levels_with_a_point_or_a_sign_are_numbers_too(levels):
+    codes = np.arange(30) % 3
+    runs = trained(wb.Dataset(codes, 2.0 * codes, inputs=["dose"], levels={"dose": levels}))
+    with pytest.raises(ValueError, match="1 could be a new level, or a position"):
+        runs.outputs({"dose": [1]})
+
+
 def test_levels_may_be_words_or_their_positions():
     runs, frame = trained(PENGUINS), pd.DataFrame(PENGUINS.x, columns=PENGUINS.inputs)
     right = runs.outputs(PENGUINS)

@@ -1,5 +1,6 @@
 """Patterns to predict for, brought into the columns of the table that was trained on."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Real
 from typing import Any, Protocol, runtime_checkable
@@ -89,7 +90,7 @@ def _coded(
     values = [cell for cell in dict.fromkeys(cells) if cell is not None]
     new = [value for value in values if _spelling(value) not in position]
     if new and all(isinstance(value, Real) and value in range(len(known)) for value in values):
-        if any(_spelling(level).isdigit() for level in known):
+        if any(re.fullmatch(r"-?[\d.]+", str(level)) for level in known):
             raise ValueError(
                 f"Input {name!r} has the levels {known}. So {new[0]} could be a new level, or a "
                 f"position in that list. Give the levels themselves, and a new one as '{new[0]}'."

@@ -8,6 +8,10 @@ import subprocess
 import pytest
 from hypothesis import settings
 
+from workbook.publishing.start_up import skip_the_iri_grammar
+
+skip_the_iri_grammar()
+
 # Kernels inherit this: a broken lab or an overturned claim then raises, and so fails its cell.
 os.environ["WORKBOOK_STRICT"] = "1"
 # Each core runs tests of its own, so the idle threads of BLAS and OpenMP would only take its time.

@@ -41,7 +41,8 @@ RECORD = "application/vnd.workbook+json"
 
 
 def find_chromium():
-    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    """The headless shell comes first: it opens a page with a tenth of the work."""
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

@@ -82,7 +82,7 @@ WATCH = """box => {
     const look = () => {
         const top = caption.getBoundingClientRect().top - box.getBoundingClientRect().top
         frames_seen.add([picture.isConnected, picture.clientHeight, top].join())
-        requestAnimationFrame(look)
+        window.watching = requestAnimationFrame(look)
     }
     look()
 }"""
@@ -201,7 +201,7 @@ def test_25_moves_neither_flicker_nor_jump_nor_leak(notebook, lab):
     for _ in range(25):
         with lab.changing():
             lab.step()
-    assert notebook.page.evaluate("frames_seen.size") == 1
+    assert notebook.page.evaluate("cancelAnimationFrame(watching), frames_seen.size") == 1
     assert (notebook.evaluate(census), len(notebook.outputs())) == before
 
 

@@ -7,7 +7,6 @@ from typing import TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import norm
 
 from workbook.analysis import stats, verdicts
 from workbook.analysis.failures import hidden_verdicts
@@ -93,7 +92,7 @@ class Evidence:
         e = self.estimate
         # An endless interval gives its standard error by its finite half.
         halves = [half for half in (e.mean - e.low, e.high - e.mean) if np.isfinite(half)]
-        error = np.mean(halves or [0.0]) / norm.ppf(0.5 + CONFIDENCE / 2)
+        error = np.mean(halves or [0.0]) / stats.scipy_stats().norm.ppf(0.5 + CONFIDENCE / 2)
         return float(distance / error) if error else np.inf
 
     def shown(self, value: float) -> str:

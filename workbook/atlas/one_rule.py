@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from scipy.stats import wilcoxon
 
 from workbook.analysis import verdicts
-from workbook.analysis.stats import p_value
+from workbook.analysis.stats import p_value, scipy_stats
 from workbook.atlas import conditions, figures, standing, tallies
 from workbook.atlas.cell import Cell, shown
 from workbook.atlas.conditions import FEWEST_TO_GUESS
@@ -66,7 +65,7 @@ class Summary(Tabled):
         leads = self._leads()
         if len(leads) < FEWEST_TO_GUESS:
             return np.nan
-        return float(wilcoxon(leads[leads != 0]).pvalue) if leads.any() else 1.0
+        return float(scipy_stats().wilcoxon(leads[leads != 0]).pvalue) if leads.any() else 1.0
 
     @property
     def goals(self) -> dict[float, Summary]:

@@ -9,10 +9,12 @@ from importlib import import_module
 from workbook import __version__
 from workbook.cli import start
 from workbook.cli.parser import Parser
+from workbook.publishing.start_up import skip_the_iri_grammar
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. A user's mistake gets one line on standard error, and exit status 2."""
+    skip_the_iri_grammar()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every terminal can show η or ±
     parser = Parser(

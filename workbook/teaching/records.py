@@ -6,16 +6,18 @@ They steer a chapter through environment variables:
 - WORKBOOK_FORMATS=png,svg adds each figure to its record in those formats
 """
 
+from __future__ import annotations
+
 import os
 import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
-
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING
 
 from workbook.common.progress import in_notebook
-from workbook.plots.faults import faults
-from workbook.plots.figure import export
+
+if TYPE_CHECKING:  # matplotlib is slow to load, and marking an exercise does not need it
+    from matplotlib.figure import Figure
 
 MIME = "application/vnd.workbook+json"
 Bundle = dict[str, object]  # one output of a cell, in each of its formats
@@ -43,6 +45,8 @@ def record(kind: str, name: str, figure: Figure | None, **facts: object) -> Bund
     formats = os.environ.get("WORKBOOK_FORMATS", "")
     files = {}
     if figure and formats:
+        from workbook.plots.figure import export
+
         for action in BEFORE_EXPORT:
             action(figure)
         files = {form: b64encode(export(figure, form)).decode() for form in formats.split(",")}
@@ -51,6 +55,8 @@ def record(kind: str, name: str, figure: Figure | None, **facts: object) -> Bund
 
 def of_figure(kind: str, name: str, figure: Figure, **facts: object) -> Bundle:
     """The record of a figure that has been drawn. For the tests, it lists the figure's faults."""
+    from workbook.plots.faults import faults
+
     return record(kind, name, figure, faults=faults(figure) if strict() else [], **facts)
 
 

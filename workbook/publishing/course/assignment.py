@@ -132,7 +132,7 @@ class _Maker:
                 raise ValueError(f"making {where} raised {error!r}.") from None
             finally:  # another notebook may have modules of the same names
                 for name, module in list(sys.modules.items()):
-                    if str(vars(module).get("__file__")).startswith(trial):
+                    if module is not None and str(vars(module).get("__file__")).startswith(trial):
                         del sys.modules[name]
         if not outcome:
             raise ValueError(f"{where} does not accept its own solution. {outcome.message}")

@@ -97,8 +97,13 @@ def _write_sources(
         title, _, rest = text.partition("\n")
         link = f"[{binder.LINK_TEXT}]({binder.address(repo)})" if repo else ""
         (source / f"{name}.md").write_text(f"{title}\n\n{link}\n\n{rest}", "utf-8")
-    settings = f"from {__package__}.conf import *\nlink_targets = {json.dumps(targets)}\n"
-    (source / "conf.py").write_text(settings, "utf-8")
+    settings = [
+        "from workbook.publishing.start_up import skip_the_iri_grammar",
+        f"from {__package__}.conf import *",
+        "skip_the_iri_grammar()",
+        f"link_targets = {json.dumps(targets)}",
+    ]
+    (source / "conf.py").write_text("\n".join(settings), "utf-8")
 
 
 def _notebook(page: Page, repo: str | None) -> nbformat.NotebookNode:

@@ -2,23 +2,32 @@
 
 import importlib
 import os
+import runpy
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
-
-from workbook.publishing.start_up import skip_the_iri_grammar
-
-skip_the_iri_grammar()
 
 # Kernels inherit this: a broken lab or an overturned claim then raises, and so fails its cell.
 os.environ["WORKBOOK_STRICT"] = "1"
 # Each core runs tests of its own, so the idle threads of BLAS and OpenMP would only take its time.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 
+STARTUP = Path(__file__).parent / "tests" / "startup"
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), os.getenv("PYTHONPATH")]))
+runpy.run_path(str(STARTUP / "sitecustomize.py"))
+
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure():
+    # Not at the top of the file: NumPy reads OMP_NUM_THREADS when it is first imported.
+    from workbook.publishing.start_up import skip_the_iri_grammar
+
+    skip_the_iri_grammar()
 
 
 @pytest.fixture(scope="session")

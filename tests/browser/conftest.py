@@ -1,12 +1,11 @@
 """Chromium, and a JupyterLab that `workbook start` has started.
 
-def test_something(server, open_notebook):
-    notebook = open_notebook(server.write("tiny.ipynb", "1 + 1"))  # or a chapter's file name
-    notebook.run_all()
-    notebook.page.get_by_text("2").wait_for()
+def test_something(browser, server):
+    name = server.write("tiny.ipynb", "1 + 1")  # or a chapter's file name
+    with server.open(browser, name) as notebook:
+        notebook.run_all()
+        notebook.page.get_by_text("2").wait_for()
 """
-
-from contextlib import ExitStack
 
 import driver
 import pytest
@@ -30,10 +29,3 @@ def browser(chromium_is_there):
 def server(tmp_path_factory, chromium_is_there):
     with driver.workbook_start(tmp_path_factory.mktemp("jupyter")) as server:
         yield server
-
-
-@pytest.fixture
-def open_notebook(browser, server):
-    """Opens notebooks as `Server.open` does, and shuts their kernels down after the test."""
-    with ExitStack() as opened:
-        yield lambda name, **how: opened.enter_context(server.open(browser, name, **how))

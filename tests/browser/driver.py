@@ -158,6 +158,33 @@ class Notebook:
             polling=100,
         )
 
+    def path(self):
+        return self.page.evaluate(f"{PANEL}.context.path")
+
+    @contextmanager
+    def tab(self, name):
+        """Work on a notebook in this window. Afterwards its kernel ends, and it closes unsaved."""
+        self.page.evaluate(
+            """async path => {
+                const panel = await window.jupyterapp.commands.execute('docmanager:open', {path})
+                await panel.context.ready
+                await panel.sessionContext.ready
+            }""",
+            name,
+        )
+        self.page.wait_for_function(f"name => {PANEL}?.context?.path === name", arg=name)
+        self.wait_until_idle()
+        try:
+            yield self
+        finally:
+            self.page.evaluate(
+                f"""async () => {{
+                    const panel = {PANEL}
+                    await panel.sessionContext.shutdown()
+                    panel.dispose()
+                }}"""
+            )
+
     def command(self, name):
         """Run one of Jupyter's menu commands to its end."""
         self.page.evaluate("async name => { await window.jupyterapp.commands.execute(name) }", name)

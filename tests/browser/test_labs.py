@@ -430,27 +430,3 @@ def test_the_next_day_the_students_pictures_and_choices_are_there(browser, serve
         notebook.restart()
         page.locator(".wb-live.jupyter-widgets-disconnected").wait_for()
         assert "Run All" in lab.box.evaluate("box => getComputedStyle(box, ':before').content")
-
-
-def work_through(notebook):
-    """`tests/test_book.py` moves the controls of all other chapters, without a browser."""
-    notebook.run_all()
-    assert notebook.errors() == []
-    assert notebook.labs()
-    notebook.uncover()
-    for name in notebook.labs():
-        lab = notebook.lab(name)
-        with lab.changing():
-            lab.step()
-
-
-@pytest.mark.notebook
-def test_workbook_start_lands_on_the_welcome_chapter_whose_labs_answer(open_notebook):
-    notebook = open_notebook(None)
-    notebook.page.get_by_role("heading", name="Welcome").wait_for()
-    work_through(notebook)
-
-
-@pytest.mark.notebook
-def test_labs_answer_in_notebook_7_too(open_notebook):
-    work_through(open_notebook("00_welcome.ipynb", app="notebook"))

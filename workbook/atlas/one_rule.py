@@ -59,7 +59,7 @@ class Summary(Tabled):
     def effect(self) -> str:
         return shown(self.median, self.judged[0].ratio) if self.judged else ""
 
-    @property
+    @cached_property
     def p(self) -> float:
         """Wilcoxon's signed-rank test of "neither rival leads", with one lead for each table."""
         leads = self._leads()

@@ -124,7 +124,7 @@ class Claim:
             return None
         return atlas.results(self.id) or None
 
-    @property
+    @cached_property
     def atlas_lines(self) -> list[str]:
         """The atlas's rule, which may be worded more widely, and a line for each recipe."""
         if self.in_atlas is None:

@@ -1,13 +1,84 @@
-"""A student's own file, through the last chapter in real JupyterLab."""
+"""The book in real Jupyter: the first chapter, a practice step, and a student's own file.
+
+JupyterLab takes seconds to load. So it is loaded once, and each test opens a tab in it.
+"""
+
+from contextlib import ExitStack
 
 import pytest
 from driver import expect
+
+import workbook as wb
 
 pytestmark = pytest.mark.browser
 
 SORTS = ["<b>", "$x_1$", "=1+1"]
 ROWS = [f"{i % 3 * 4 + i % 5},5;{SORTS[i % 3]};{i * i % 17 if i % 10 else 999}" for i in range(60)]
 TABLE = "\r\n".join(["Catch of the day", "Größe;sort;depth", *ROWS])
+
+
+@pytest.fixture(scope="module")
+def first_page(browser, server):
+    """JupyterLab at the server's own address, and the notebook that it has opened there."""
+    with server.open(browser, None) as notebook:
+        yield notebook, notebook.path()
+
+
+@pytest.fixture
+def open_notebook(first_page):
+    window, _ = first_page
+    with ExitStack() as opened:
+        yield lambda name: opened.enter_context(window.tab(name))
+
+
+def work_through(notebook):
+    """`tests/test_book.py` moves the controls of all other chapters, without a browser."""
+    notebook.run_all()
+    assert notebook.errors() == []
+    assert notebook.labs()
+    notebook.uncover()
+    for name in notebook.labs():
+        lab = notebook.lab(name)
+        with lab.changing():
+            lab.step()
+
+
+@pytest.mark.notebook
+def test_workbook_start_lands_on_the_welcome_chapter_whose_labs_answer(first_page, open_notebook):
+    _, landed_on = first_page
+    notebook = open_notebook(landed_on)
+    notebook.page.get_by_role("heading", name="Welcome").wait_for()
+    work_through(notebook)
+
+
+@pytest.mark.notebook
+def test_labs_answer_in_notebook_7_too(browser, server):
+    with server.open(browser, "00_welcome.ipynb", app="notebook") as notebook:
+        work_through(notebook)
+
+
+def test_a_slip_is_named_and_new_numbers_come_with_no_kernel(server, open_notebook):
+    cells = 'import workbook as wb\nwb.worked("adam")', 'wb.worked.practice("weight-update")'
+    notebook = open_notebook(server.write("practice.ipynb", *cells))
+    notebook.run_all()
+    first, second = type(wb.worked)().practice("weight-update").steps[:2]
+    card = notebook.page.locator(".wb-practice")
+    expect(notebook.page.locator(".wb-worked math").first).to_be_visible()
+    expect(card.get_by_text("The new weight is")).to_be_hidden()
+
+    def reply_to(typed):
+        card.get_by_label("Your answer").fill("")
+        card.get_by_label("Your answer").press_sequentially(typed)
+        card.get_by_label("Your answer").press("Enter")
+        return card.get_by_role("status")
+
+    expect(reply_to("a")).to_contain_text("Type one number")
+    expect(reply_to(str(next(iter(first.slips.values()))))).to_contain_text("stepped uphill")
+    expect(reply_to(str(first.answer).replace(".", ","))).to_contain_text("Right.")
+    notebook.restart()
+    card.get_by_role("button", name="New numbers").click()
+    expect(reply_to(str(first.answer))).to_contain_text("Not right yet")
+    expect(reply_to(str(second.answer))).to_contain_text("Right.")
 
 
 def test_upload_a_file_correct_its_reading_and_see_a_result(open_notebook):

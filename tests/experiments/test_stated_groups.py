@@ -1,5 +1,7 @@
 """An experiment keeps to what was said of a table's rows when it was read."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -49,7 +51,18 @@ def test_only_a_split_that_was_asked_for_goes_on_to_another_table(tmp_path):
     assert series.but(split=wb.InOrder()).but(epochs=2).but(data=wine).split == wb.InOrder()
     assert wb.Experiment(wine, split=series.split).split == wb.InOrder()
     series.run(2).save(tmp_path / "series.runs")
-    assert wb.load(tmp_path / "series.runs").experiment == series
+    loaded = wb.load(tmp_path / "series.runs").experiment
+    assert loaded == series and loaded.but(data=wine).split == (0.6, 0.2, 0.2)
+
+
+def test_saved_runs_keep_their_groups_and_do_not_pass_them_on(path, tmp_path):
+    people = wb.read_table(path, "y", groups="person")
+    runs = wb.Experiment(people, split=(0.5, 0.2, 0.3), epochs=1).run(2)
+    runs.save(tmp_path / "people.runs")
+    for again in (wb.load(tmp_path / "people.runs"), pickle.loads(pickle.dumps(runs))):
+        assert np.array_equal(again.prepared(1).test.rows, runs.prepared(1).test.rows)
+        assert again.experiment.split == runs.experiment.split
+        assert again.experiment.but(data=wb.datasets.wave(150)).split == (0.5, 0.2, 0.3)
 
 
 @pytest.mark.parametrize("series", [wb.datasets.sunspots, wb.datasets.mackey_glass])

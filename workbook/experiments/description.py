@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -71,7 +71,7 @@ class Description:
     def but(self, **changes: object) -> Self:
         """The same experiment with some settings changed: its own, or a piece's, such as `rate`."""
         if "data" in changes:  # the groups or times of the old table do not fit the new one
-            changes = {"split": getattr(self.split, "made_from_shares", self.split), **changes}
+            changes = {"split": as_given(self)["split"], **changes}
         return with_settings(self, changes)
 
     if not TYPE_CHECKING:  # a type checker would take any attribute for granted
@@ -83,6 +83,12 @@ class Description:
     def rules(self) -> tuple[StoppingRule, ...]:
         """The stopping rules, however many."""
         return _several(self.stop)
+
+
+def as_given(e: Description) -> dict[str, Any]:
+    """The settings by name. Shares stay shares, even if the table's groups or time have a say."""
+    settings = {field.name: getattr(e, field.name) for field in fields(e)}
+    return settings | {"split": getattr(e.split, "made_from_shares", e.split)}
 
 
 def output_of(e: Description) -> ActivationLike:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import fields
 from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import numpy as np
@@ -22,7 +21,7 @@ from workbook.data.new_patterns import NewRows, like_table
 from workbook.data.prepare.scaling import Scale
 from workbook.experiments import report
 from workbook.experiments.answering import Answering, Answers
-from workbook.experiments.description import Description, preparation_of
+from workbook.experiments.description import Description, as_given, preparation_of
 from workbook.experiments.fitted import Fitted, kept, restored
 
 if TYPE_CHECKING:
@@ -118,7 +117,7 @@ class OutsideRuns(Answering):
         e = self.experiment
         return {
             "outside": self.name,
-            "experiment": {field.name: getattr(e, field.name) for field in fields(e)},
+            "experiment": as_given(e),
             "seed": self.seed,
             "fitted": [each.__getstate__() for each in self._fitted],
             "answers": self._by_part,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from copy import copy
-from dataclasses import fields
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -24,7 +23,7 @@ from workbook.data.prepare.step import Transform
 from workbook.data.prepared import Prepared, through
 from workbook.experiments import report
 from workbook.experiments.answering import Answering, Answers
-from workbook.experiments.description import Description, preparation_of
+from workbook.experiments.description import Description, as_given, preparation_of
 from workbook.experiments.fitted import Fitted, kept, restored
 from workbook.experiments.model import Model, best_run
 from workbook.experiments.picture import shown_with_picture
@@ -234,7 +233,7 @@ class Runs(Answering):
             kept(self.prepared(i), preparation_of(e)) for i in range(len(self))
         ]
         return {
-            "experiment": {field.name: getattr(e, field.name) for field in fields(e)},
+            "experiment": as_given(e),
             "seed": self.seed,
             "inputs": self.network.sizes[0],
             "columns": self._columns,

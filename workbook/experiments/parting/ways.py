@@ -63,7 +63,7 @@ def with_what_was_stated(split: splits.Split, data: Dataset) -> splits.Split:
     if not isinstance(split, tuple):
         return split
     made = as_stated(data).with_shares(*split)
-    settle(made, made_from_shares=split)  # `Experiment.but` needs them for another table
+    settle(made, made_from_shares=split)  # for `description.as_given`
     return made
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -256,6 +257,15 @@ def test_a_seed_decides_the_numbers_and_all_maths_is_typeset(id):
 def test_each_practice_card_has_new_numbers():
     first, second = wb.worked.practice("momentum"), wb.worked.practice("momentum")
     assert first.steps != second.steps and "working" not in repr(first)
+
+
+@pytest.mark.parametrize("id", wb.worked.ids)
+def test_the_answer_just_seen_is_never_the_next_right_one(id):
+    worked = type(wb.worked)()
+    for seed in range(4):
+        example, asked = worked(id, seed), worked.practice(id).steps
+        assert all(step.fault_in(example.answer) for step in asked)
+        assert all(step.fault_in(before.answer) for before, step in pairwise(asked))
 
 
 def test_an_unknown_step_is_refused():

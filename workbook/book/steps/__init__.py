@@ -34,18 +34,27 @@ class WorkedSteps:
 
     def __init__(self) -> None:
         self._cards_shown: Counter[str] = Counter()
+        self._last_worked: dict[str, WorkedStep] = {}
 
     def __call__(self, id: str, seed: int = 0) -> WorkedStep:
         checks.one_of("worked step", id, self.ids)
         checks.whole("seed", seed, at_least=0)
-        return _drawn(id, Random(f"{id} {seed}"))
+        self._last_worked[id] = _drawn(id, Random(f"{id} {seed}"))
+        return self._last_worked[id]
 
     def practice(self, id: str) -> Practice:
         """A card that asks this step and checks the answer. Each call brings new numbers."""
         checks.one_of("worked step", id, self.ids)
         self._cards_shown[id] += 1
         dice = Random(f"{id} {base_seed()} practice {self._cards_shown[id]}")
-        return Practice([_drawn(id, dice) for _ in range(VARIANTS)])
+        worked = [self._last_worked[id]] if id in self._last_worked else []
+        steps: list[WorkedStep] = []
+        while len(steps) < VARIANTS:
+            step = _drawn(id, dice)
+            # The answer of the worked example, or of the question before, must not pass.
+            if all(step.fault_in(seen.answer) for seen in worked + steps[-1:]):
+                steps.append(step)
+        return Practice(steps)
 
     def __repr__(self) -> str:
         return f"wb.worked(id, seed), where id is one of: {', '.join(self.ids)}"

@@ -44,6 +44,11 @@ def test_a_factor_compares_geometric_means():
     assert e.verdict == "holds" and "×0.25 " in str(e) and "geometric means" in str(e)
 
 
+def test_if_one_rival_needs_its_median_the_other_gets_one_too():
+    said = str(wb.lower([1, 2, 2, 3, np.inf], [4, 4, 4, 4, 400], "error", factor=2))
+    assert said.startswith("first: median 2, and 1 of 5 failed; second: median 4. ")
+
+
 def test_a_rate_against_a_threshold_uses_wilsons_interval():
     assert wb.higher(np.ones(30, bool), 0.9, "successes").verdict == "undecided"
     assert wb.higher(np.ones(100, bool), 0.9, "successes").verdict == "holds"

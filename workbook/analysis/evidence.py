@@ -314,20 +314,22 @@ def _scores(
     ratio: bool,
 ) -> str:
     """How each rival did, such as "RPROP: 24; descent: 180, and 3 of 30 failed (...). "."""
+    # One rival's median is never set beside the other's mean.
+    medians = any(np.isinf(values).any() for values in sides)
     scores = []
     for name, values, failed in zip(names, sides, failures, strict=True):
         if not len(values):
             continue
-        score = stats.summarize(values)
+        score = stats.median_interval(values) if medians else stats.summarize(values)
         middle = np.exp(score.mean) if ratio else score.mean
         text = f"{middle:.1%}" if percent else figures(middle)
-        if score.of == "median":
+        if medians:
             text = f"median {text}"
         if failed:
             text += f", and {failed:,} of {len(values):,} failed"
         scores.append(f"{name}: {text}")
     # Plain means could rank the rivals one way while the mean ratio says the other.
-    if ratio and scores and any(np.isfinite(values).all() for values in sides):
+    if ratio and scores and not medians:
         notes = ["geometric means", *notes]
     text = "; ".join(scores) or "No pairs"
     return f"{text} ({'; '.join(notes)}). " if notes else f"{text}. "

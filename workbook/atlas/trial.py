@@ -39,6 +39,8 @@ class Trial(Cell):
                 f'A lead above {tie} is for "{praised}", against "{other}". '
                 "Failed runs are in that order. The intervals are about these rows, not new ones."
             )
+            if self.goals and not self.doses:
+                notes.append('Under "all goals", a run has failed only if it met none of them.')
             notes += [_tuning_in_words(r) for r in self.settings["rivals"] if r["chosen"]]
         title = f"{self.rule} on {self.table}, {self.recipe} recipe: {self.verdict}"
         header = ["case", "verdict", "lead", "99% interval", "failed runs"] if rows else []

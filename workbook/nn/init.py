@@ -30,10 +30,7 @@ class Zeros:
 
 @piece("wb.init")
 class Constant:
-    """Every weight has the same value.
-
-    With every weight equal to `value`, the hidden units start alike, and so they learn alike.
-    """
+    """Every weight is `value`. The hidden units then start alike, and so they learn alike."""
 
     value: float = 0.1
 

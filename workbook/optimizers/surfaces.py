@@ -55,7 +55,7 @@ class Ravine:
     """E = ½ (w₁² + λ w₂²): a gentle floor along w₁, between walls whose `steepness` is λ."""
 
     steepness: float = 20.0
-    limits = ((-10.0, 4.0), (-3.0, 3.0))
+    limits = ((-10.0, 6.0), (-3.0, 3.0))
 
     def __post_init__(self) -> None:
         checks.number("steepness", self.steepness, above=0)

@@ -155,7 +155,7 @@ def _size(data: Dataset) -> Iterator[str]:
     train, weights = round(0.6 * len(data)), 4 * (coded_inputs(data) + 1) + 5 * data.n_outputs
     yield f"{train:,} patterns train, and a network with 4 hidden units has {weights:,} weights."
     if train < 10 * weights:
-        yield "That is few enough to learn by heart, so the study stops each run early."
+        yield "It could learn so few patterns by heart, so the study stops each run early."
 
 
 def _rare(data: Dataset) -> Iterator[str]:

@@ -30,6 +30,12 @@ def pytest_configure():
     skip_the_iri_grammar()
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """One worker more than cores, since a test often waits for a kernel or a browser."""
+    return (yield) + 1
+
+
 @pytest.fixture(scope="session")
 def lacking():
     """Skip a test that lacks an optional tool. In CI nothing is optional, so it fails."""

@@ -160,6 +160,20 @@ def test_the_small_library_trains_with_every_other_folder_taken_away(tmp_path):
     assert float(accuracy) > 0.95
 
 
+@pytest.mark.parametrize(
+    ("program", "needed", "slow"),
+    [
+        ("from workbook.cli import main; main(['claims', 'README.md'])", "jsonschema", "lark"),
+        ("import workbook as wb; wb.check('rprop-frozen', 'b')", "ipywidgets", "matplotlib"),
+    ],
+    ids=["a command", "marking an answer"],
+)
+def test_a_slow_package_is_not_loaded_without_need(program, needed, slow):
+    command = [sys.executable, "-c", f"{program}; import sys; print(*sys.modules)"]
+    loaded = subprocess.check_output(command, cwd=ROOT, text=True).split()
+    assert needed in loaded and slow not in loaded
+
+
 IMPORTING = """
 import builtins, codecs, importlib, logging, os, pkgutil, random, signal, sys, threading, warnings
 import ipywidgets, matplotlib, matplotlib.figure, numpy, pandas, scipy.stats

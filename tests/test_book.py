@@ -10,7 +10,6 @@ import pytest
 import workbook as wb
 from workbook.book import exercises
 from workbook.publishing.execute import execute
-from workbook.publishing.statements import needed_by, statements
 
 CHAPTERS = sorted((Path(__file__).parent.parent / "chapters").glob("*.ipynb"))
 each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
@@ -151,16 +150,14 @@ def test_a_chapter_runs_and_its_verdicts_hold_and_no_lab_breaks(chapter):
     "chapter", [c for c in CHAPTERS if named(c, "claim")], ids=lambda path: path.stem
 )
 def test_the_verdicts_hold_on_another_seed(chapter, monkeypatch, tmp_path):
-    """Outside a notebook nothing is drawn. Code that no claim needs is left out."""
+    """Outside a notebook nothing is drawn. The cells after the last claim are left out."""
     monkeypatch.setenv("WORKBOOK_SEED", "1")
     monkeypatch.chdir(tmp_path)
     claims, judge = [], wb.claim
     monkeypatch.setattr(wb, "claim", lambda *given, **how: claims.append(judge(*given, **how)))
     names, ids = {"__name__": "__main__"}, named(chapter, "claim")
-    code = statements(text(chapter, "code"))
-    needed = needed_by([statement for statement in code if statement.calls("claim")], code)
-    for statement in code:
-        if statement in needed:
-            exec(statement.text, names)
+    for cell in nbformat.read(chapter, as_version=4).cells:
+        if cell.cell_type == "code" and len(claims) < len(ids):
+            exec(cell.source, names)
     assert names["SEED"] == 1 and {claim.id for claim in claims} == set(ids)
     assert [claim for claim in claims if claim.verdict != claim.expected] == []

@@ -27,8 +27,8 @@ class Trial(Cell):
 
     def report(self) -> Table:
         """The lead as a whole and at each goal and dose, with what the tuner chose."""
-        rows = []
-        for name, cell in self._rows().items():
+        rows, cells = [], self._rows()
+        for name, cell in cells.items():
             failed = " and ".join(map(str, cell.failures))
             rows.append([name, cell.verdict, cell.effect, cell.interval, failed])
         notes = [self.tried.statement, self.tried.method, self.evidence]
@@ -39,7 +39,7 @@ class Trial(Cell):
                 f'A lead above {tie} is for "{praised}", against "{other}". '
                 "Failed runs are in that order. The intervals are about these rows, not new ones."
             )
-            if self.goals and not self.doses:
+            if "all goals" in cells:
                 notes.append('Under "all goals", a run has failed only if it met none of them.')
             notes += [_tuning_in_words(r) for r in self.settings["rivals"] if r["chosen"]]
         title = f"{self.rule} on {self.table}, {self.recipe} recipe: {self.verdict}"
